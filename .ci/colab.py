@@ -15,8 +15,8 @@ from pathlib import Path
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
-from rec_helpers.commands import links
-from rec_helpers.commands.files import read_notebook
+from rec_workbook import links
+from rec_workbook.files import read_notebook
 
 ROOT = Path(__file__).resolve().parents[1]
 ADDRESS = "https://localhost/teacher/workbook"  # git is told to find it in a folder
@@ -42,8 +42,7 @@ sys.modules["google.colab"] = types.ModuleType("google.colab")
 AFTER = """
 import importlib, pkgutil, rec_helpers
 for module in pkgutil.walk_packages(rec_helpers.__path__, "rec_helpers."):
-    if not module.name.startswith("rec_helpers.commands"):
-        importlib.import_module(module.name)
+    importlib.import_module(module.name)
 pd.DataFrame({"user": ["Zoë", "Ada"], "item": 1, "rating": 4}).to_csv("mine.csv.gz", index=False)
 assert list(rh.read_ratings("mine.csv.gz").user) == ["Zoë", "Ada"]
 """

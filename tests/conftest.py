@@ -8,7 +8,7 @@ import rec_helpers as rh
 from rec_helpers.data.movielens import has_ml_100k
 
 TESTS = Path(__file__).parent
-QUICK_FOLDERS = {TESTS, TESTS / "core", TESTS / "display", TESTS / "surprise_adapter"}
+QUICK_FOLDERS = {TESTS / "helpers" / name for name in ("", "core", "display", "surprise_adapter")}
 
 
 def pytest_configure(config):

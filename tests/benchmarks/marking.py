@@ -17,11 +17,11 @@ from pathlib import Path
 
 import psutil
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "commands/grade"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "workbook/grade"))
 
 import students  # noqa: E402
 
-from rec_helpers.commands import cells  # noqa: E402
+from rec_workbook import cells  # noqa: E402
 
 TARGET_SECONDS = 300  # for 100 notebooks
 FAULTS = {2: "return 0.123", 5: "return (", 7: "while True: pass"}

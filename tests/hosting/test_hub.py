@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from rec_helpers.commands import launch, links
+from rec_workbook import launch, links
 
 from ..browser.lab import NOTEBOOK, Lab
 from ..notebooks.lessons import read, tags

@@ -15,7 +15,7 @@ TOTAL, RATE, INTERLEAVING = trials.DESIGNS
 
 @pytest.fixture(scope="module")
 def worlds():
-    # The report has a world of its own, and tests/teaching/test_report.py varies that.
+    # The report has a world of its own, and tests/helpers/teaching/test_report.py varies that.
     settings = f"{UNDRAWN}; report = Mock()"
     return [run(lesson_numbered(12), f"SEED = {seed}; {settings}") for seed in SEEDS]
 

@@ -1,1 +1,0 @@
-"""The commands: open the lessons, copy them, and export them."""
