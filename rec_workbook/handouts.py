@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from rec_workbook import copies, pages, places
-from rec_workbook.endings import plain_endings
+from rec_workbook.errors import exit_on_error
 from rec_workbook.files import write_whole
 
 
-@plain_endings("rec-handouts", "Choose a FOLDER that you can write to.")
+@exit_on_error("rec-handouts", "Choose a FOLDER that you can write to.")
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
         prog="rec-handouts", description="Export the lessons and docs as HTML that works offline."

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rec_workbook import copies, places
-from rec_workbook.endings import plain_endings
+from rec_workbook.errors import exit_on_error
 from rec_workbook.update import update
 
 DEFAULT_FOLDER = "rec-lessons"
 OWN_OPTIONS = ("-h", "--help", "--copy-only", "--no-solutions", "--lessons", "--update")
 
 
-@plain_endings("rec-workbook", "Choose a FOLDER that you can write to.")
+@exit_on_error("rec-workbook", "Choose a FOLDER that you can write to.")
 def main(argv: Sequence[str] | None = None) -> None:
     parser = _parser()
     own, lab_options = _split(sys.argv[1:] if argv is None else argv)

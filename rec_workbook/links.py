@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from rec_workbook import colab, places
-from rec_workbook.endings import plain_endings
+from rec_workbook.errors import exit_on_error
 from rec_workbook.files import notebook_bytes, read_notebook, write_whole
 
 START, END = "<!-- rec-links writes from here -->", "<!-- to here -->"
@@ -48,7 +48,7 @@ class Repository(NamedTuple):
         return f"{hub}/hub/user-redirect/git-pull?{query}"
 
 
-@plain_endings("rec-links", "Run it in a workbook that you can write to.")
+@exit_on_error("rec-links", "Run it in a workbook that you can write to.")
 def main(argv: Sequence[str] | None = None) -> None:
     parser = _parser()
     args = parser.parse_args(argv)

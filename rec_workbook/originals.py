@@ -13,7 +13,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from rec_workbook import cells, places
-from rec_workbook.endings import plain_endings
+from rec_workbook.errors import exit_on_error
 from rec_workbook.files import read_notebook, write_whole
 
 RECORD = Path(__file__).with_name("originals.json")
@@ -70,7 +70,7 @@ class Original:
 
 
 def editions() -> dict[str, dict[str, Original]]:
-    """Return the record: for "current" and for "1.0", the original of each lesson."""
+    """Return the original of each lesson, for "current" and for each earlier release."""
     return {
         edition: {entry["lesson"]: Original(**entry) for entry in entries}
         for edition, entries in json.loads(RECORD.read_bytes()).items()
@@ -113,5 +113,5 @@ def renew(source: Path) -> None:
 
 
 if __name__ == "__main__":
-    with plain_endings("originals"):
+    with exit_on_error("originals"):
         renew(places.source_folder())

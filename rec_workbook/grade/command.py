@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rec_helpers.teaching.exercises.by_hand import read_id
-from rec_workbook.endings import plain_endings
+from rec_workbook.errors import exit_on_error
 from rec_workbook.files import write_whole
 from rec_workbook.grade import reports, submissions
 from rec_workbook.grade.marks import mark_class
@@ -20,7 +20,7 @@ WARNING = (
 )
 
 
-@plain_endings("rec-grade", "Choose a place that you can read and write.")
+@exit_on_error("rec-grade", "Choose a place that you can read and write.")
 def main(argv: Sequence[str] | None = None) -> None:
     args = _parser().parse_args(argv)
     ids = _read_ids(args.ids) if args.ids else None

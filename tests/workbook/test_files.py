@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from rec_workbook import files
-from rec_workbook.endings import plain_endings
+from rec_workbook.errors import exit_on_error
 
 
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space"), KeyboardInterrupt()])
@@ -58,12 +58,12 @@ def test_a_notebook_that_another_editor_saved_is_read(tmp_path):
     ],
 )
 def test_an_error_ends_with_its_message(error, message):
-    with pytest.raises(SystemExit) as ending, plain_endings("rec", "Go elsewhere."):
+    with pytest.raises(SystemExit) as ending, exit_on_error("rec", "Go elsewhere."):
         raise error
     assert ending.value.code == message
 
 
 def test_ctrl_c_ends_with_one_line(capsys):
-    with pytest.raises(SystemExit, match="130"), plain_endings("rec"):
+    with pytest.raises(SystemExit, match="130"), exit_on_error("rec"):
         raise KeyboardInterrupt
     assert capsys.readouterr().err == "rec: stopped. No file is left half written.\n"

@@ -13,7 +13,7 @@ from rec_workbook import copies, handouts, launch, places
 from rec_workbook.cells import tags
 from rec_workbook.files import read_notebook
 
-from ..release.test_promises import FORMAT_1
+from ..release.stored import FORMAT_1
 from .test_handouts import broken_links, read_pages
 from .test_update import FIRST, LESSON, by_id, publish
 

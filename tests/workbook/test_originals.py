@@ -7,7 +7,7 @@ from rec_workbook import originals, places
 from rec_workbook.files import read_notebook
 from rec_workbook.originals import Original
 
-from ..release.test_promises import FORMAT_1
+from ..release.stored import FORMAT_1
 
 
 def test_the_record_matches_the_lessons():

@@ -1,4 +1,3 @@
-import ast
 import errno
 import json
 import shutil
@@ -10,12 +9,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from rec_helpers.teaching.exercises import problem
 from rec_workbook import copies, launch, originals, places
-from rec_workbook.cells import STUB_TAGS, tags
 from rec_workbook.files import read_notebook
 from rec_workbook.update import update
 
 from ..notebooks.lessons import evaluate
-from ..release.test_promises import FORMAT_1
 
 LESSON = "notebooks/02_cutoffs.ipynb"
 FIRST = {  # id: (tag, source); `text`, `hint` and `solution` are Markdown
@@ -278,42 +275,3 @@ def test_what_cannot_be_updated_is_refused(mine, contents, arguments, message):
     with pytest.raises(SystemExit, match=message):
         launch.main(arguments.split())
     assert contents(mine.parent) == before
-
-
-class TestFormat1:
-    @pytest.fixture(scope="class")
-    @staticmethod
-    def folder(tmp_path_factory):
-        folder = shutil.copytree(FORMAT_1, tmp_path_factory.mktemp("old") / "mine")
-        update(places.source_folder(), folder)
-        return folder
-
-    def test_it_is_backed_up_complete_and_without_solutions(self, folder, contents):
-        for name in places.lessons_in(FORMAT_1):
-            kept = next(folder.glob(f"backups/*/{name}"), folder / name)
-            assert kept.read_bytes() == (FORMAT_1 / name).read_bytes()
-        source = places.source_folder()
-        for name in places.lessons_in(source):
-            cells = by_id(folder / name)
-            release = [id for id, c in by_id(source / name).items() if "solution" not in tags(c)]
-            assert [id for id in cells if id in release] == release
-            assert not any("solution" in tags(cell) for cell in cells.values())
-        assert not (folder / places.TEACHERS_GUIDE).exists()
-        before = contents(folder)
-        assert update(source, folder) == [f"{folder} is up to date."]
-        assert contents(folder) == before
-
-    @pytest.mark.parametrize("name", places.lessons_in(FORMAT_1))
-    def test_its_note_is_kept_and_its_answers_still_pass(self, folder, name):
-        old, new = by_id(FORMAT_1 / name), by_id(folder / name)
-        assert new["my-note"].source == old["my-note"].source
-        names, passed = {}, set()
-        for cell in new.values():  # the imports and the exercises, without the slow demonstrations
-            if cell.cell_type == "code" and not tags(cell) & STUB_TAGS:
-                for statement in ast.parse(cell.source).body:
-                    if isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef):
-                        evaluate(ast.unparse(statement), names)
-            elif cell.cell_type == "code":
-                value = evaluate(cell.source, names)
-                passed |= {cell.id} if "check" in tags(cell) and value.passed else set()
-        assert passed == {id for id, cell in old.items() if "check" in tags(cell)}

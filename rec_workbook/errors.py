@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 
 @contextlib.contextmanager
-def plain_endings(command: str, remedy: str = "") -> Iterator[None]:
+def exit_on_error(command: str, remedy: str = "") -> Iterator[None]:
     """Exit with a message on Ctrl+C, a ValueError or an OSError. It also works as a decorator.
 
     `remedy` is added when the system refuses a file for any reason but a full disk.

@@ -1,0 +1,1 @@
+from ..workbook.conftest import contents  # noqa: F401
