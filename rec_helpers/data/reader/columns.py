@@ -25,6 +25,20 @@ def hinted(table: Table, options: Options) -> Roles:
     return roles
 
 
+def kept(table: Table, options: Options) -> dict[str | int, int]:
+    """The other columns to keep, by their names in the result."""
+    found: dict[str | int, int] = {}
+    for hint in options.keep:
+        column = _find(table, "keep", hint)
+        found[hint if isinstance(hint, str) else table.names[column] or hint] = column
+    if taken := found.keys() & {"user", "item", "rating", "timestamp"}:
+        raise ValueError(f"keep cannot name {listing(taken)}: the result uses that name itself.")
+    # Results are weighted by this column, so they would be biased without it.
+    if not options.wide and "propensity" in map(names.plain, table.names):
+        found.setdefault("propensity", _find(table, "keep", "propensity"))
+    return found
+
+
 def _find(table: Table, role: str, hint: str | int) -> int:
     last = table.width - 1
     if not isinstance(hint, str):

@@ -19,7 +19,7 @@ def parse(cells: Cells, role: str, as_given: bool, notes: Notes) -> pd.Series:
             given = given.astype(given.cat.categories.dtype)
         _note_lookalikes(texts, role, notes)
         return given
-    if all(map(_is_integer, texts)):
+    if all(map(is_integer, texts)):
         return pd.Series(cells.each(list(map(int, texts))), dtype="int64")
     # Cells that differed only in stray spaces have the same text, and so the same id.
     _note_lookalikes(list(dict.fromkeys(texts)), role, notes)
@@ -27,7 +27,7 @@ def parse(cells: Cells, role: str, as_given: bool, notes: Notes) -> pd.Series:
     return pd.Series(pd.Index(texts, dtype="str").take(codes))
 
 
-def _is_integer(text: str) -> bool:
+def is_integer(text: str) -> bool:
     """Whether an id fits int64, and would be written back exactly as it was typed."""
     return bool(_INTEGER.fullmatch(text)) and -(2**63) <= int(text) < 2**63
 
@@ -43,7 +43,7 @@ def _note_damage(cells: Cells, role: str, notes: Notes) -> None:
             "different ids to one: export the column as text."
         )
     strays = len(texts) - len(numeric)
-    if 0 < strays <= 1 + len(texts) / 100 and len(numeric) > 2 and all(map(_is_integer, numeric)):
+    if 0 < strays <= 1 + len(texts) / 100 and len(numeric) > 2 and all(map(is_integer, numeric)):
         found = [text for text in texts if text[0] not in "0123456789"]
         notes.append(
             f"The {role} ids are whole numbers except for {strays:,} ({listing(found, 3)}, at "

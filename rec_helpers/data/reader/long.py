@@ -10,15 +10,19 @@ _FEW = 10  # A column with no more values than this may sort the rows into kinds
 
 def entries(table: Table, options: Options, notes: Notes) -> Entries:
     roles = columns.choose(table, options, notes)
+    kept = columns.kept(table, options)
     kinds = _possible_kinds(table, roles, options)
-    rows, filled = table.load([*roles.values(), *kinds])
+    rows, filled = table.load({*roles.values(), *kept.values(), *kinds})
     cells = {role: table.cells(filled[c].reindex(rows), c) for role, c in roles.items()}
     skip = _not_data(table, roles, cells, notes)
     skip |= _without_ids(cells, ~skip, notes)
     cells = {role: column.keep(~skip) for role, column in cells.items()}
+    extra = {name: table.cells(filled[c].reindex(rows[~skip]), c) for name, c in kept.items()}
+    has_kinds = False
     for column in kinds:
         values = table.cells(filled[column].reindex(rows[~skip]), column).distinct[1]
-        if 1 < len(values) <= _FEW:
+        has_kinds |= len(values) > 1 and names.is_kind(table.names[column])
+        if 1 < len(values) <= _FEW and column not in kept.values():
             notes.append(
                 f"Ignored {table.describe(column)}, so its rows count alike: "
                 f"{listing(values, _FEW)}. If some are no sign of liking, such as refunds, "
@@ -40,7 +44,7 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
                 f"{cells['rating'].first(rating > 100)}. If these are counts, not ratings, pass "
                 f"implicit=True. To confirm them, pass rating={roles['rating']}."
             )
-    return Entries(cells["user"], cells["item"], rating, cells.get("timestamp"))
+    return Entries(cells["user"], cells["item"], rating, cells.get("timestamp"), extra, has_kinds)
 
 
 def _possible_kinds(table: Table, roles: columns.Roles, options: Options) -> list[int]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rec_helpers.data.reader import files, ids, long, scores, structured, times, wide
+from rec_helpers.data.reader import extras, files, ids, long, scores, structured, times, wide
 from rec_helpers.data.reader.limit import DEFAULT_MAX_BYTES
 from rec_helpers.data.reader.table import Entries, Hint, Notes, Options, listing, plural
 
@@ -24,13 +24,14 @@ def read_ratings(
     unrated: float | str | list[float | str] | None = None,
     implicit: bool = False,
     dayfirst: bool | None = None,
-    repeats: bool = False,
+    repeats: bool | None = None,
+    keep: str | list[str | int] | None = None,
     encoding: str | None = None,
     max_bytes: float = DEFAULT_MAX_BYTES,
 ) -> pd.DataFrame:
     """Read a file or a DataFrame as a ratings table: `user`, `item`, `rating` and any `timestamp`.
 
-    The result keeps the order of the source, with one row per user and item unless `repeats`.
+    The result keeps the order of the source. A row without a time is kept, with `NaT`.
     Whatever was assumed or dropped is said in a warning. What cannot be read, or could be read in
     two ways, raises a `ValueError` that says where the trouble is and what to pass.
 
@@ -41,32 +42,37 @@ def read_ratings(
             the header does not make it clear.
         layout: "long" for one row per rating, "wide" for a row per user and a column per item.
         unrated: A value that means "not rated", such as 0 or -1, or a list of such values.
-        implicit: True if the rows are events or counts. Each pair gets the rating 1, once, at
-            its first time.
+        implicit: True if the rows are events or counts. Each gets the rating 1.
         dayfirst: Whether 03/04/2024 is 3 April. Needed only where the dates leave it open.
-        repeats: True if people come back to an item, as in a shop's log. Every row is then kept,
-            so a pair may have several.
+        repeats: True keeps every row of a user and item. False keeps one: the latest rating, or
+            the first event. By default a log of events keeps its repeats if they are over a
+            twentieth of its rows, or if `keep` is given.
+        keep: Other columns to keep, such as `["revenue"]`. A column called `propensity` is always
+            kept. In a wide table, a kept column describes the person, and is not an item.
         encoding: That of a text file, such as "cp1251". Needed only if it is neither Unicode nor
             Windows-1252.
         max_bytes: The largest file to accept, counted after decompression.
     """
     hints = {"user": user, "item": item, "rating": rating, "timestamp": timestamp}
     given = {role: hint for role, hint in hints.items() if hint is not None}
-    for role, hint in given.items():
+    kept: Any = keep if pd.api.types.is_list_like(keep) else [] if keep is None else [keep]
+    for role, hint in [*given.items(), *(("keep", hint) for hint in kept)]:
         is_column = isinstance(hint, str | int | np.integer) and not isinstance(hint, bool)
         _require(is_column, role, hint, "a column's name or position")
         if layout == "wide" and role in ("item", "rating"):
             raise ValueError(f"In a wide table each column is an item: leave out {role}={hint!r}.")
     _require(layout in ("long", "wide"), "layout", layout, '"long" or "wide"')
     _require(implicit in (True, False), "implicit", implicit, "True or False")
-    _require(repeats in (True, False), "repeats", repeats, "True or False")
+    _require(repeats in (None, True, False), "repeats", repeats, "True, False or None")
     _require(dayfirst in (None, True, False), "dayfirst", dayfirst, "True, False or None")
     _require(isinstance(encoding, str | None), "encoding", encoding, "a name such as 'utf-8'")
     is_size = isinstance(max_bytes, Real) and max_bytes > 0
     _require(is_size, "max_bytes", max_bytes, "a positive number of bytes")
     markers: Any = unrated if pd.api.types.is_list_like(unrated) else [unrated]
     unrated = None if unrated is None else list(markers)
-    options = Options(given, layout == "wide", unrated, implicit, dayfirst, encoding, max_bytes)
+    options = Options(
+        given, list(kept), layout == "wide", unrated, implicit, dayfirst, encoding, max_bytes
+    )
 
     notes: Notes = []
     try:
@@ -79,6 +85,8 @@ def read_ratings(
         entries = (wide if options.wide else long).entries(table, options, notes)
         entries = _rated(entries, options, notes)
         ratings = _assemble(entries, isinstance(source, pd.DataFrame), options, notes)
+        if repeats is None:
+            repeats = _keeps_repeats(ratings, entries.has_kinds, options, notes)
         if not repeats:
             ratings = _once_per_pair(ratings, options, notes)
     except ValueError as error:
@@ -124,12 +132,33 @@ def _assemble(entries: Entries, ids_as_given: bool, options: Options, notes: Not
                 f"Found no time for {untimed.sum():,} of {plural(len(when), 'rating')}, the first "
                 f"at {entries.time.first(untimed)}. They were kept, but cannot be split by time."
             )
+    for name, cells in entries.extra.items():
+        ratings[name] = extras.parse(cells, notes)
     if len(ratings) >= 20 and users.is_unique and items.is_unique:
         notes.append(
             f"No user or item occurs twice in {len(ratings):,} rows. That looks like a catalogue "
             "rather than ratings: check the file, and which columns were taken."
         )
     return ratings
+
+
+def _keeps_repeats(ratings: pd.DataFrame, has_kinds: bool, options: Options, notes: Notes) -> bool:
+    """Whether this is a log of events whose repeats matter, when the caller has not said."""
+    if options.wide or (ratings["rating"] != 1).any():
+        return False
+    repeats = returns = ratings.duplicated(["user", "item"]).sum()
+    if has_kinds and "timestamp" in ratings:  # To view an item and then buy it is one visit.
+        days = ratings.assign(timestamp=ratings["timestamp"].dt.floor("D"))
+        returns -= days.duplicated(["user", "item", "timestamp"]).sum()
+    # A dropped row would take its kept values, such as its revenue, with it.
+    if not (returns > len(ratings) / 20 or (repeats and options.keep)):
+        return False
+    notes.append(
+        f"Kept {plural(repeats, 'repeat')} of a user and item among {len(ratings):,} events. Pass "
+        "repeats=True to confirm that people come back to an item, or repeats=False to keep only "
+        "each pair's first event."
+    )
+    return True
 
 
 def _once_per_pair(ratings: pd.DataFrame, options: Options, notes: Notes) -> pd.DataFrame:
@@ -144,6 +173,8 @@ def _once_per_pair(ratings: pd.DataFrame, options: Options, notes: Notes) -> pd.
         repeated.duplicated(["user", "item"], keep="first" if implicit else "last")
     ]
     kept = "first event" if implicit else "latest rating" if timed else "last rating in the table"
+    if options.keep:
+        kept += f" with that row's {listing(options.keep)}"
     advice = "" if options.wide else " If people come back to an item, pass repeats=True."
     notes.append(
         f"Dropped {plural(len(extra), 'repeat')} of a user and item, by "

@@ -98,11 +98,11 @@ def parse(cells: Cells, options: Options, notes: Notes) -> np.ndarray:
                 "not rated.",
             )
         if not pd.api.types.is_numeric_dtype(cells.values):
-            _refuse_thousands(cells, texts, numbers)
+            refuse_thousands(cells, texts, numbers)
     return cells.each(np.where(np.isnan(words), numbers, words))
 
 
-def _refuse_thousands(cells: Cells, texts: list[str], numbers: np.ndarray) -> None:
+def refuse_thousands(cells: Cells, texts: list[str], numbers: np.ndarray) -> None:
     """1,234 is about one or over a thousand, unless another value shows what the mark means."""
     for mark in ",.":
         marked = np.array([mark in text for text in texts], dtype=bool)

@@ -144,6 +144,7 @@ class Options:
     """What the caller said about the source."""
 
     hints: dict[str, str | int]  # From role to column, for the roles that were given.
+    keep: list[str | int]
     wide: bool
     unrated: list[Any] | None
     implicit: bool
@@ -160,7 +161,11 @@ class Entries:
     item: Cells
     rating: np.ndarray
     time: Cells | None
+    extra: dict[str | int, Cells]  # The other columns to keep, by their names in the result.
+    has_kinds: bool = False  # Whether the rows are events of several kinds, such as view and buy.
 
     def keep(self, mask: np.ndarray) -> "Entries":
         time = self.time.keep(mask) if self.time else None
-        return Entries(self.user.keep(mask), self.item.keep(mask), self.rating[mask], time)
+        extra = {name: cells.keep(mask) for name, cells in self.extra.items()}
+        user, item = self.user.keep(mask), self.item.keep(mask)
+        return Entries(user, item, self.rating[mask], time, extra, self.has_kinds)

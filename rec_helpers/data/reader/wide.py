@@ -15,7 +15,8 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
     roles = columns.hinted(table, options)
     if {"user", "item", "rating"} <= set(map(names.role_of, table.names)) and not roles:
         _refuse_long(table)
-    rows, cells = _filled(table, roles, notes)
+    kept = columns.kept(table, options)
+    rows, cells = _filled(table, {*roles.values(), *kept.values()}, notes)
     texts = {
         c: [text for text in column.distinct[1] if not scores.is_unrated(text, options.unrated)]
         for c, column in cells.items()
@@ -30,7 +31,7 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
     ranks = people.take_columns(table, texts, guess="user" not in roles)
     if (who := roles.get("user")) is None:
         who = people.choose(table, ranks, {c: in_every_row(c) for c in ranks}, notes)
-    items = _items(table, texts, notes)
+    items = _items(table, {c: texts[c] for c in texts if c not in kept.values()}, notes)
     user = people.users(None if who is None else in_every_row(who), rows, notes)
 
     # Only filled cells are stacked, and then put in reading order: row by row.
@@ -51,21 +52,23 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
             f"{table.place(rows[silent.argmax()])}."
         )
     titles = pd.Series([(table.labels or [])[c] for c in items])
-    when = None if time is None else in_every_row(time)
+
+    def per_answer(per_row: Cells) -> Cells:
+        return Cells(per_row.values.iloc[row], per_row.where)
+
     return Entries(
-        Cells(user.values.iloc[row], user.where),
+        per_answer(user),
         Cells(titles.iloc[column], lambda n: f"the header, column {items[n]}"),
         rating,
-        when and Cells(when.values.iloc[row], when.where),
+        None if time is None else per_answer(in_every_row(time)),
+        {name: per_answer(in_every_row(c)) for name, c in kept.items()},
     )
 
 
-def _filled(table: Table, roles: columns.Roles, notes: Notes) -> tuple[pd.Index, dict[int, Cells]]:
+def _filled(table: Table, asked: set[int], notes: Notes) -> tuple[pd.Index, dict[int, Cells]]:
     """The people's rows, and their filled cells in each column that is in use."""
     rows, filled = table.load(range(table.width))
-    used = [
-        c for c, name in enumerate(table.names) if name or len(filled[c]) or c in roles.values()
-    ]
+    used = [c for c, name in enumerate(table.names) if name or len(filled[c]) or c in asked]
     cells = {c: table.cells(filled[c], c) for c in used}
     cells = {c: column.keep(~column.among("")) for c, column in cells.items()}
     rows = rows[rows.isin(np.concatenate([column.values.index for column in cells.values()]))]

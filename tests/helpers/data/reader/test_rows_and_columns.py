@@ -142,7 +142,7 @@ def test_a_repeated_pair_keeps_its_latest_rating(read):
 
 
 def test_an_event_counts_once_at_its_first_time(read):
-    table, said = result = read(EVENTS, implicit=True)
+    table, said = result = read(EVENTS, implicit=True, repeats=False)
     assert rows(result) == [["b", "x", 1], ["a", "x", 1]]
     assert table.timestamp.dt.month.tolist() == [1, 2]
     assert "whatever column 'rating' says" in said
@@ -156,6 +156,32 @@ def test_repeats_keeps_every_event_in_order(read):
     assert result[1] == ""
     bought = read("user,item,quantity\na,x,3\na,x,0\na,x,2\n", implicit=True, repeats=True)
     assert rows(bought) == [["a", "x", 1], ["a", "x", 1]]
+
+
+@pytest.mark.parametrize(
+    "heading, value, hints", [("", "", {"implicit": True}), (",rating", ",1", {})]
+)
+def test_a_logs_repeats_stay_if_they_are_over_a_twentieth(read, heading, value, hints):
+    def log(repeats):
+        return f"user,item{heading}\n" + "".join(
+            f"a,{n % (40 - repeats)}{value}\n" for n in range(40)
+        )
+
+    assert len(read(log(2), **hints)[0]) == 38
+    table, said = read(log(3), **hints)
+    assert len(table) == 40 and "Kept 3 repeats" in said
+    assert len(read(log(3), repeats=False, **hints)[0]) == 37
+
+
+def test_the_steps_of_one_visit_are_no_repeats(read):
+    text = "user,item,event,time\na,x,view,2024-01-01 09:00\na,x,buy,2024-01-0{} 09:05\n"
+    assert len(read(text.format(1), implicit=True)[0]) == 1
+    assert len(read(text.format(8), implicit=True)[0]) == 2
+
+
+def test_a_few_blank_dates_leave_the_rest(read):
+    table, _ = read("user,item,date\na,x,2024-01-31\nb,x,\nc,x,NA\n", implicit=True)
+    assert table.timestamp.isna().tolist() == [False, True, True]
 
 
 def test_a_count_of_zero_is_no_event(read):
@@ -233,7 +259,10 @@ def test_warnings_point_at_the_caller(save):
         ({"layout": "wide"}, "one row per rating"),
         ({"layout": "wide", "item": 1}, "leave out item=1"),
         ({"implicit": "no"}, "True or False"),
-        ({"repeats": "no"}, "True or False"),
+        ({"repeats": "no"}, "True, False or None"),
+        ({"keep": ["price"]}, "keep='price' is no column"),
+        ({"keep": [1.5]}, "name or position"),
+        ({"keep": ["rating"]}, "the result uses that name"),
         ({"dayfirst": "no"}, "True, False or None"),
         ({"encoding": 1252}, "encoding=1252 cannot be used"),
         ({"encoding": "klingon"}, "encoding='klingon' is not known"),
