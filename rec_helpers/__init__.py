@@ -2,12 +2,12 @@
 
 from rec_helpers import tutorial
 from rec_helpers.baselines import BuyAgain, MostPopular, PureSVD, RandomRanker
+from rec_helpers.beyond_accuracy import concentration, coverage, diversity, novelty
 from rec_helpers.bootstrap import bootstrap_interval
 from rec_helpers.comparison import Comparison, compare, cross_validate
 from rec_helpers.data.coat import load_coat
 from rec_helpers.data.movielens import load_items, load_ratings
 from rec_helpers.data.reader import read_ratings
-from rec_helpers.exposure import concentration, coverage, diversity, novelty
 from rec_helpers.item_models import EASE, ItemKNN
 from rec_helpers.metrics import (
     auc,

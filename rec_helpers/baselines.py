@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse.linalg import svds
 
-from rec_helpers._core.chance import draw
 from rec_helpers._core.checks import check_count, check_positive, check_timestamps, warn
+from rec_helpers._core.hashing import draw
 from rec_helpers._core.interactions import Interactions, positions
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from rec_helpers._core.checks import check_id_types, warn
 from rec_helpers._core.progress import Progress
 from rec_helpers.display import caption, page, report
-from rec_helpers.evaluation import Evaluator, Protocol, Scores, pooled
+from rec_helpers.evaluator import Evaluator, Options, Scores, pooled
 from rec_helpers.judging import FEWEST_USERS, TOO_CLOSE, Contest, judge, plain_table
 from rec_helpers.models import check_model
 from rec_helpers.scoring import METRICS, find_metric
@@ -30,7 +30,7 @@ class _Evidence:
 
     scores: dict[Any, Scores]
     contests: dict[str, Contest]
-    protocol: Protocol
+    protocol: Options
     rules: list[str]  # the protocol and the head count, in sentences
 
 
@@ -137,7 +137,7 @@ def compare(
     to an item.
     """
     _check_models(models)
-    evaluator = Evaluator(train, test, Protocol(k, threshold, candidates, seed, cold, repeats))
+    evaluator = Evaluator(train, test, Options(k, threshold, candidates, seed, cold, repeats))
     (scores,) = _evaluate(models, [evaluator])
     return _conclude(scores, [evaluator])
 
@@ -163,7 +163,7 @@ def cross_validate(
             f"{tables[0]!r} is a table of lists, which was made from one training set and would "
             "leak into the other splits. Pass a model, or use compare on that one split."
         )
-    evaluators = _evaluators(splits, Protocol(k, threshold, candidates, seed, cold, repeats))
+    evaluators = _evaluators(splits, Options(k, threshold, candidates, seed, cold, repeats))
     each_split = _evaluate(models, evaluators)
     scores = {name: pooled([split[name] for split in each_split]) for name in models}
     tables_by_split = {n: plain_table(split, k) for n, split in enumerate(each_split)}
@@ -181,7 +181,7 @@ def _check_models(models: Any) -> None:
             check_model(model)
 
 
-def _evaluators(splits: Any, protocol: Protocol) -> list[Evaluator]:
+def _evaluators(splits: Any, protocol: Options) -> list[Evaluator]:
     """Check every split before any long work starts."""
     pairs = list(splits) if isinstance(splits, Iterable) else []
     if not pairs or not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from rec_helpers.bootstrap import is_enough, middle_95, resampled_means
-from rec_helpers.evaluation import Scores
+from rec_helpers.evaluator import Scores
 from rec_helpers.scoring import METRICS, Metric, metric_value
 
 FEWEST_USERS = 20

@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from rec_helpers._core.audit import check_flat, check_not_scores
 from rec_helpers._core.checks import check_count, check_id_types
-from rec_helpers._core.foreign import check_flat, check_not_scores
 
 Ranked = Iterable[Hashable]
 Relevant = Collection[Hashable] | Mapping[Hashable, float]

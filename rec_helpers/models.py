@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 from surprise import AlgoBase
 
+from rec_helpers._core.audit import in_row_order
 from rec_helpers._core.candidates import from_block
 from rec_helpers._core.checks import check_pairs, check_ratings
-from rec_helpers._core.foreign import in_row_order
 from rec_helpers._core.interactions import Interactions
 from rec_helpers._surprise.adapter import SurpriseModel
 

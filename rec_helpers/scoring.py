@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rec_helpers._core.audit import audit_lists
 from rec_helpers._core.checks import check_columns, check_ratings, check_threshold
-from rec_helpers._core.foreign import audit_lists
 from rec_helpers._core.interactions import Interactions, with_coded_ids
 from rec_helpers._core.order import read_lists
 from rec_helpers._core.split import CodedSplit
@@ -109,7 +109,6 @@ METRICS = [
     ),
 ]
 LABELS = {metric.column: metric.name for metric in METRICS if metric.ranks}
-FIRST_COLUMNS = ["precision", "recall", "hit_rate", "mrr", "map"]  # of score_lists, in this order
 
 
 def find_metric(name: Any, k: int) -> Metric:
@@ -160,8 +159,7 @@ def ranking_scores(top: pd.DataFrame, liked: Interactions, k: int) -> pd.DataFra
     """Return a row per user in `liked`, from lists that are in order and cut at `k`."""
     hits = Hits(top, liked, k)
     scores = {metric.column: metric.formula(hits) for metric in METRICS if metric.ranks}
-    in_order = {column: scores[column] for column in FIRST_COLUMNS} | scores
-    return pd.DataFrame(in_order, index=liked.users.rename("user"), dtype=float)
+    return pd.DataFrame(scores, index=liked.users.rename("user"), dtype=float)
 
 
 def error_scores(test: pd.DataFrame, estimates: np.ndarray) -> pd.DataFrame:

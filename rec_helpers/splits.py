@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rec_helpers._core.chance import draw
 from rec_helpers._core.checks import (
     check_count,
     check_ratings,
@@ -18,6 +17,7 @@ from rec_helpers._core.checks import (
     first_pair,
     warn,
 )
+from rec_helpers._core.hashing import draw
 from rec_helpers._core.interactions import repeated_pairs
 
 Split = tuple[pd.DataFrame, pd.DataFrame]
@@ -74,8 +74,10 @@ def leave_one_out(
     check_threshold(threshold, ratings["rating"])
 
     rows = ratings.reset_index(drop=True)
-    rows["luck"] = draw(rows["user"], rows["item"], seed, "leave-one-out")
-    rows = rows.sort_values(["timestamp", "luck"] if which == "last" else "luck", ascending=False)
+    rows["tie_break"] = draw(rows["user"], rows["item"], seed, "leave-one-out")
+    rows = rows.sort_values(
+        ["timestamp", "tie_break"] if which == "last" else "tie_break", ascending=False
+    )
     user, liked = rows["user"], rows["rating"].astype(float) >= threshold
     by_user = {"by": user, "observed": True}
     likes_passed = liked.groupby(**by_user).cumsum() - liked  # from the newest row backwards

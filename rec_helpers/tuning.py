@@ -11,7 +11,7 @@ import pandas as pd
 
 from rec_helpers._core.checks import warn
 from rec_helpers._core.progress import Progress
-from rec_helpers.evaluation import Evaluator, Protocol
+from rec_helpers.evaluator import Evaluator, Options
 from rec_helpers.models import check_model
 from rec_helpers.scoring import Metric, find_metric, metric_value
 
@@ -64,9 +64,7 @@ def tune(
             "such as EASE and not EASE()."
         )
     tries, measure = _combinations(grid), find_metric(metric, k)
-    evaluator = Evaluator(
-        train, validation, Protocol(k, threshold, candidates, seed, cold, repeats)
-    )
+    evaluator = Evaluator(train, validation, Options(k, threshold, candidates, seed, cold, repeats))
     scores = []
     with Progress(len(tries), "Tuning", "try") as bar:
         for settings in tries:

@@ -46,8 +46,8 @@ def positions(known: pd.Index, ids: Any) -> np.ndarray:
     """Return where each id stands in `known`, all of which must be there."""
     found = known.get_indexer(ids)
     if (found < 0).any():
-        stranger = np.asarray(ids)[found < 0].tolist()[0]
-        raise ValueError(f"The id {stranger!r} is not in the training data. Score only those ids.")
+        unknown = np.asarray(ids)[found < 0].tolist()[0]
+        raise ValueError(f"The id {unknown!r} is not in the training data. Score only those ids.")
     return found
 
 

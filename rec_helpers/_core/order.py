@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rec_helpers._core.chance import draw
+from rec_helpers._core.audit import check_flat
 from rec_helpers._core.checks import (
     check_columns,
     check_count,
@@ -13,7 +13,7 @@ from rec_helpers._core.checks import (
     check_seed,
     first_pair,
 )
-from rec_helpers._core.foreign import check_flat
+from rec_helpers._core.hashing import draw
 from rec_helpers._core.interactions import repeated_pairs, run_starts, with_coded_ids
 
 NOISE = 2.0**-30  # scores this close, relative to their size, tie: about 1e-9
@@ -94,8 +94,8 @@ def _best_rows(
         return rows, rank
     tied = ties_previous | np.roll(ties_previous, -1)
     run, shuffled = np.cumsum(~ties_previous[tied]), rows[tied]
-    luck = draw(pairs["user"].take(shuffled), pairs["item"].take(shuffled), seed, "ties")
-    rows[tied] = shuffled[np.lexsort((luck, run))]
+    tie_break = draw(pairs["user"].take(shuffled), pairs["item"].take(shuffled), seed, "ties")
+    rows[tied] = shuffled[np.lexsort((tie_break, run))]
     return rows[rank <= k], rank[rank <= k]
 
 

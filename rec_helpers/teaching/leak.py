@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import rec_helpers as rh
-from rec_helpers._core.chance import draw
+from rec_helpers._core.hashing import draw
 
 
 def leak_arms(
@@ -19,12 +19,12 @@ def leak_arms(
     The leaky arm has the other late half in place of as many random early rows of that user.
     """
     users, items = ratings["user"], ratings["item"]
-    by_time = ratings.assign(luck=draw(users, items, seed, "leak order"))
-    by_time = by_time.sort_values(["timestamp", "luck"]).groupby("user")
+    by_time = ratings.assign(tie_break=draw(users, items, seed, "leak order"))
+    by_time = by_time.sort_values(["timestamp", "tie_break"]).groupby("user")
     late = by_time.cumcount().reindex(ratings.index) >= 0.7 * users.map(users.value_counts())
 
-    luck = pd.Series(draw(users, items, seed, "leak halves"), index=ratings.index)
-    turn = luck.groupby([users, late]).rank()  # 1, 2, … among the user's early or late rows
+    random_order = pd.Series(draw(users, items, seed, "leak halves"), index=ratings.index)
+    turn = random_order.groupby([users, late]).rank()  # 1, 2, … among the user's early or late rows
     swapped = turn <= late.groupby(users).transform("sum") // 2
     return ratings[~late], ratings[late == swapped], ratings[late & ~swapped]
 

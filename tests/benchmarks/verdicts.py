@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import rec_helpers as rh
-from rec_helpers.evaluation import Evaluator, Protocol
+from rec_helpers.evaluator import Evaluator, Options
 from rec_helpers.judging import TOO_CLOSE, contests
 
 SIZES, TRIALS = [20, 50, 100, 500], 1_000
@@ -21,7 +21,7 @@ class Guesser(rh.RandomRanker):
 
 
 def evaluator(split):
-    return Evaluator(*split, Protocol(10, 4.0, "all", 42, None, False))
+    return Evaluator(*split, Options(10, 4.0, "all", 42, None, False))
 
 
 def false_winners(ratings, rng):

@@ -50,13 +50,13 @@ def test_agrees_with_trec_eval(form, k, trec_eval):
         run.setdefault(user, {})[str(item)] = k - rank
     for user, item, _ in test[test["rating"] >= 4].itertuples(index=False):
         truth.setdefault(user, {})[str(item)] = 1
-    cut = [f"{measure}_{k}" for measure in ("P", "recall", "success", "map_cut", "ndcg_cut")]
-    measures = [*cut[:3], "recip_rank", *cut[3:]]
+    cut = [f"{measure}_{k}" for measure in ("P", "recall", "ndcg_cut", "success", "map_cut")]
+    measures = [*cut[:4], "recip_rank", *cut[4:]]
     trec = trec_eval(truth, set(measures)).evaluate(run)
     expected = pd.DataFrame(trec).T.reindex(sorted(truth), fill_value=0)[measures]
 
     scores = rh.score_lists(FORMS[form](lists), test, k=k)
-    assert list(scores.columns) == ["precision", "recall", "hit_rate", "mrr", "map", "ndcg"]
+    assert list(scores.columns) == ["precision", "recall", "ndcg", "hit_rate", "mrr", "map"]
     assert list(scores.index) == sorted(truth)
     np.testing.assert_allclose(scores, expected, rtol=0, atol=1e-9)
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 import rec_helpers as rh
 from rec_helpers.display.charts import GREEN, SKY, Chart
 from rec_helpers.teaching.panels.panel import Panel, headline, slider
-from rec_helpers.teaching.plots.exposure import cumulative_share, stage_shares
+from rec_helpers.teaching.plots.beyond_accuracy import cumulative_share, stage_shares
 
 
 def trade_off(

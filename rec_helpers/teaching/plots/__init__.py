@@ -1,7 +1,7 @@
 """The lessons' still pictures. Each returns a matplotlib figure that has alt text."""
 
+from rec_helpers.teaching.plots.beyond_accuracy import by_activity, who_gets_shown
 from rec_helpers.teaching.plots.bias import fame_and_liking
-from rec_helpers.teaching.plots.exposure import by_activity, who_gets_shown
 from rec_helpers.teaching.plots.first_look import long_tail, rating_scale, two_playlists
 from rec_helpers.teaching.plots.history import newcomers, windows
 from rec_helpers.teaching.plots.online import false_winners, gaps_by_luck, narrowing
@@ -11,7 +11,6 @@ from rec_helpers.teaching.plots.results import (
     gaps,
     scoreboard,
     scores_by_user,
-    tuning,
 )
 from rec_helpers.teaching.plots.strong import by_split, leads, more_looks, searches
 
@@ -33,7 +32,6 @@ __all__ = [
     "scoreboard",
     "scores_by_user",
     "searches",
-    "tuning",
     "two_playlists",
     "who_gets_shown",
     "windows",

@@ -10,7 +10,6 @@ from rec_helpers.comparison import Comparison
 from rec_helpers.display.bars import metric_bars
 from rec_helpers.display.charts import (
     BLUE,
-    GREEN,
     GREY,
     INK,
     Chart,
@@ -103,19 +102,4 @@ def changing_places(results: Mapping[str, Comparison], metric: str = "NDCG@10") 
     ax.set(yticks=range(1, len(scores) + 1), ylabel=f"Place by {metric}", xlabel="Candidates")
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
-    return chart
-
-
-@styled()
-def tuning(result: Comparison, metric: str, setting: str) -> Chart:
-    """One metric, with its intervals, for each value of a setting that was tried."""
-    values, bounds = result.table.loc[metric], result.intervals.loc[metric]
-    title = f"The best validation score is at {setting.lower()} = {values.idxmax()}"
-    chart = Chart(title, f"Its {metric} is {values.max():.3f}.", height=3.4)
-    ax = chart.subplots()
-    ax.vlines(values.index, bounds["low"], bounds["high"], color=GREY, label="95% interval")
-    ax.plot(values, "o", color=GREEN, markersize=11)
-    ax.legend(loc="lower right")
-    ax.set(ylim=(0, None), xlabel=setting, ylabel=metric)
-    ax.margins(x=0.1)
     return chart

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rec_helpers._core.chance import draw
+from rec_helpers._core.hashing import draw
 from rec_helpers._core.order import read_lists, top_k
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from rec_helpers._core.checks import check_seed
 
 
-def tickets(ids: Any, seed: int, purpose: str) -> np.ndarray:
+def random_bits(ids: Any, seed: int, purpose: str) -> np.ndarray:
     """Give each id 64 random bits. `purpose` keeps draws that share a seed independent."""
     check_seed(seed)
     codes, distinct = pd.factorize(np.asarray(ids), use_na_sentinel=False)
@@ -19,8 +19,8 @@ def tickets(ids: Any, seed: int, purpose: str) -> np.ndarray:
 
 def draw(users: Any, items: Any, seed: int, purpose: str, *, grid: bool = False) -> np.ndarray:
     """Return a number in [0, 1) per (user, item) row or, with `grid`, a users × items array."""
-    by_user = tickets(users, seed, f"{purpose} user")
-    by_item = tickets(items, seed, f"{purpose} item")
+    by_user = random_bits(users, seed, f"{purpose} user")
+    by_item = random_bits(items, seed, f"{purpose} item")
     bits = _scramble((by_user[:, None] if grid else by_user) + by_item)
     return (bits >> 11) / 2.0**53
 

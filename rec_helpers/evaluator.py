@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rec_helpers._core.audit import audit_lists
 from rec_helpers._core.candidates import by_owner, choose_candidates
 from rec_helpers._core.checks import check_count, check_seed, first_pair
-from rec_helpers._core.foreign import audit_lists
 from rec_helpers._core.interactions import Interactions
 from rec_helpers._core.order import read_lists
 from rec_helpers._core.split import CodedSplit
@@ -19,7 +19,7 @@ from rec_helpers.scoring import error_scores, ranking_scores
 
 
 @dataclass(frozen=True)
-class Protocol:
+class Options:
     """The rules that every competitor is held to. They are `compare`'s options."""
 
     k: int
@@ -49,7 +49,7 @@ class Scores:
 class Evaluator:
     """One split under one protocol. All checking and coding is done here, once."""
 
-    def __init__(self, train: pd.DataFrame, test: pd.DataFrame, protocol: Protocol) -> None:
+    def __init__(self, train: pd.DataFrame, test: pd.DataFrame, protocol: Options) -> None:
         self.protocol = rules = protocol
         self.split = split = CodedSplit(
             train, test, rules.threshold, rules.repeats, score_cold=rules.cold is not None

@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
+from rec_helpers.beyond_accuracy import times_shown
 from rec_helpers.display.charts import Chart, colours_of, styled
-from rec_helpers.exposure import times_shown
 from rec_helpers.scoring import LABELS
 
 

@@ -4,8 +4,8 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import rec_helpers as rh
-from rec_helpers import exposure
-from rec_helpers.exposure import times_shown
+from rec_helpers import beyond_accuracy
+from rec_helpers.beyond_accuracy import times_shown
 
 # Of four users, all rated w, two rated x, and one each y and z.
 TRAIN = pd.DataFrame({"user": list("abcdabcd"), "item": list("wwwwxxyz"), "rating": 3.0})
@@ -35,9 +35,9 @@ def test_concentration_by_hand():
 
 @pytest.mark.parametrize("measure", MEASURES)
 def test_items_outside_the_catalogue_are_ignored(measure):
-    stranger = pd.DataFrame({"user": ["c"], "item": ["new"], "rank": [3]})
+    unknown = pd.DataFrame({"user": ["c"], "item": ["new"], "rank": [3]})
     with pytest.warns(UserWarning, match="1 of the .* item ids in lists are not in train"):
-        assert measure(pd.concat([LISTS, stranger]), TRAIN) == measure(LISTS, TRAIN)
+        assert measure(pd.concat([LISTS, unknown]), TRAIN) == measure(LISTS, TRAIN)
 
 
 @pytest.mark.parametrize("measure", MEASURES)
@@ -50,7 +50,7 @@ def test_lists_from_another_catalogue_are_refused(measure, items, message):
 
 
 def test_diversity_is_the_mean_over_lists_of_the_mean_over_pairs(monkeypatch):
-    monkeypatch.setattr(exposure, "SUMS_AT_ONCE", 50)
+    monkeypatch.setattr(beyond_accuracy, "SUMS_AT_ONCE", 50)
     rng = np.random.default_rng(0)
     x = rng.random((20, 12)) < 0.4
     train = pd.DataFrame(np.argwhere(x), columns=["user", "item"])

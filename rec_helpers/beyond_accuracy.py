@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from rec_helpers._core.audit import warn_of_unknown_ids
 from rec_helpers._core.checks import check_columns, check_id_types
-from rec_helpers._core.foreign import warn_of_strangers
 from rec_helpers._core.interactions import Interactions, distinct
 from rec_helpers._core.order import read_lists
 
@@ -69,5 +69,5 @@ def _top_in_catalogue(lists: pd.DataFrame, train: pd.DataFrame, k: int, seed: in
     known = top["item"].isin(train["item"].unique())
     if not known.any():
         raise ValueError("No item in lists is in train. Pass the table that the model learnt from.")
-    warn_of_strangers(distinct(top["item"]), distinct(train["item"]), "item", "lists", "train")
+    warn_of_unknown_ids(distinct(top["item"]), distinct(train["item"]), "item", "lists", "train")
     return top[known]

@@ -34,14 +34,14 @@ def check_not_scores(listed: Any, known: Any, name: str) -> None:
         )
 
 
-def warn_of_strangers(
+def warn_of_unknown_ids(
     listed: pd.Index, known: pd.Index, column: str, name: str, where: str
 ) -> None:
     """Count the listed ids that the data does not have. Each id comes once in either index."""
-    if len(strangers := listed[known.get_indexer(listed) < 0]):
+    if len(unknown := listed[known.get_indexer(listed) < 0]):
         warn(
-            f"{len(strangers):,} of the {len(listed):,} {column} ids in {name} are not in "
-            f"{where}, such as {strangers.tolist()[0]!r}. {MAP_BACK}"
+            f"{len(unknown):,} of the {len(listed):,} {column} ids in {name} are not in "
+            f"{where}, such as {unknown.tolist()[0]!r}. {MAP_BACK}"
         )
 
 
@@ -62,9 +62,9 @@ def audit_lists(
             check_not_scores(ids, tested, name)
         if rated is not None:
             trained = rated.users if column == "user" else rated.items
-            warn_of_strangers(ids, trained.append(tested).unique(), column, name, "train or test")
+            warn_of_unknown_ids(ids, trained.append(tested).unique(), column, name, "train or test")
         elif (ids.get_indexer(tested) < 0).all():
-            warn_of_strangers(ids, tested, column, name, "test")
+            warn_of_unknown_ids(ids, tested, column, name, "test")
     if listless := (listed["user"].get_indexer(due) < 0).sum():
         or_train = ", or pass train= to leave cold users out" if rated is None else ""
         warn(
