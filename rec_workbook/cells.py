@@ -49,7 +49,7 @@ def clear(cell: NotebookNode) -> None:
         cell.outputs, cell.execution_count = [], None
 
 
-def opening(cell: NotebookNode) -> str:
+def opening(source: str) -> str:
     """Return a cell's first line, by which a message names it."""
-    line = next(iter(cell.source.strip().splitlines()), "")
+    line = next(iter(source.strip().splitlines()), "")
     return f"`{line[:50]}{'…' * (len(line) > 50)}`"

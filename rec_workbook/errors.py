@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import io
 import sys
 from collections.abc import Iterator
 
@@ -12,6 +13,9 @@ def exit_on_error(command: str, remedy: str = "") -> Iterator[None]:
 
     `remedy` is added when the system refuses a file for any reason but a full disk.
     """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows takes few characters
+            stream.reconfigure(errors="backslashreplace")
     try:
         yield
     except KeyboardInterrupt:

@@ -16,9 +16,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     )
     parser.add_argument("folder", metavar="FOLDER", help="where to write the pages")
     parser.add_argument(
-        "--no-solutions",
-        action="store_true",
-        help="leave out the solutions, typed answers and teacher's guide",
+        "--solutions",
+        action=argparse.BooleanOptionalAction,
+        default=False,
+        help="include the solutions, typed answers and teacher's guide (default: no)",
     )
     parser.add_argument("--lessons", metavar="2-4", help="only these, such as 3, 2-4 or 0,2-4")
     parser.add_argument("--overwrite", action="store_true", help="replace files that differ")
@@ -28,9 +29,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     source = places.workbook_at_hand() or places.source_folder()
     numbers = None if args.lessons is None else places.parse_numbers(args.lessons)
     print(f"Making handouts from {source}", flush=True)
-    notes = export(
-        source, folder, numbers, solutions=not args.no_solutions, overwrite=args.overwrite
-    )
+    notes = export(source, folder, numbers, solutions=args.solutions, overwrite=args.overwrite)
+    if args.solutions:
+        notes.append("They have the solutions, any typed answers, and the teacher's guide.")
+    else:
+        notes.append("They have no solutions and no teacher's guide. --solutions adds those.")
     print(*(f"  {note}" for note in notes), f"They start at {folder / pages.INDEX}", sep="\n")
 
 
@@ -39,7 +42,7 @@ def export(
     folder: Path,
     numbers: Collection[int] | None = None,
     *,
-    solutions: bool = True,
+    solutions: bool = False,
     overwrite: bool = False,
 ) -> list[str]:
     """Write the workbook to `folder`, or nothing if a file is in the way. Return notes on it."""
@@ -51,7 +54,7 @@ def export(
     if not solutions and (left := [path for path in _with_answers(folder) if path not in files]):
         raise FileExistsError(
             f"Nothing was written, because these files hold answers:\n{_listed(left)}"
-            "Delete them, or choose a new folder."
+            "Delete them, choose a new folder, or pass --solutions."
         )
     changed = [path for path in files if not path.exists() or path.read_bytes() != files[path]]
     if not overwrite and (in_the_way := [path for path in changed if path.exists()]):

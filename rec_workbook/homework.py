@@ -17,7 +17,7 @@ def reset(notebook: NotebookNode, original: Original) -> list[str]:
     """Put the stubs back, and remove verdicts and added answers. Return what to tell the user."""
     original.restore_ids(notebook)
     answers = _added_answers(notebook, original)
-    notes = [f"left out the added cell {cells.opening(cell)}" for cell in answers]
+    notes = [f"left out the added cell {cells.opening(cell.source)}" for cell in answers]
     notebook.cells = [cell for cell in notebook.cells if cell not in answers and cell.source]
     notebook.metadata.pop("widgets", None)
     n_reset = 0
@@ -31,9 +31,9 @@ def reset(notebook: NotebookNode, original: Original) -> list[str]:
             cell.source = _LETTER.sub(r"\1...", cells.without_student(cell.source))
             cells.clear(cell)
         if "exercise" in cells.tags(cell):
-            notes.append(f"kept {cells.opening(cell)} as typed, for want of its stub")
+            notes.append(f"kept {cells.opening(cell.source)} as typed, for want of its stub")
         elif not original.is_unedited(cell) and "solution" not in cells.tags(cell):
-            notes.append(f"kept your own or edited cell {cells.opening(cell)}")
+            notes.append(f"kept your own or edited cell {cells.opening(cell.source)}")
     show_problems(notebook)
     return [f"put back {n_reset} stub{'s' * (n_reset > 1)}", *notes] if n_reset else notes
 

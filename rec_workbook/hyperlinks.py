@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import Any
 from urllib.parse import unquote
 
-# Code is matched too, only so that what looks like a link inside it is passed over.
-_CODE_OR_LINK = re.compile(
-    r"```.*?```|`[^`]*`|!?\[(?P<text>[^\[\]]*)\]\((?P<target>[^()\s]*[./][^()\s]*)\)", re.DOTALL
-)
+import mistune
+
+_parse = cache(mistune.create_markdown(renderer="ast", plugins=["table", "math"]))
 
 
 def link_target(link: str, page: str) -> str | None:
@@ -20,10 +21,18 @@ def link_target(link: str, page: str) -> str | None:
 
 
 def without_dead_links(markdown: str, page: str, names: Collection[str]) -> str:
-    """Turn each link to a file that is not among `names` into plain text."""
+    """Turn each link to a file that is not among `names` into plain text, and change no other."""
+    for link in _links(_parse(markdown)) if "](" in markdown else ():
+        if link_target(link, page) not in (None, *names):
+            address = "|".join(map(re.escape, (link, unquote(link))))
+            markdown = re.sub(
+                rf"!?\[([^\[\]]*)\]\(<?(?:{address})>?( \"[^\"]*\")?\)", r"\1", markdown
+            )
+    return markdown
 
-    def unlink(match: re.Match[str]) -> str:
-        target = link_target(match["target"] or "", page)
-        return match[0] if target is None or target in names else match["text"]
 
-    return _CODE_OR_LINK.sub(unlink, markdown)
+def _links(tokens: Any) -> Iterator[str]:
+    for token in tokens:
+        yield from _links(token.get("children", ()))
+        if token["type"] in ("link", "image"):
+            yield token["attrs"]["url"]

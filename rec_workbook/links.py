@@ -10,6 +10,7 @@ from urllib.parse import quote, urlencode
 from rec_workbook import colab, places
 from rec_workbook.errors import exit_on_error
 from rec_workbook.files import notebook_bytes, read_notebook, write_whole
+from rec_workbook.folders import Folder
 
 START, END = "<!-- rec-links writes from here -->", "<!-- to here -->"
 NO_LINKS = "There are no links yet: `rec-links` writes them here once the lessons have an address."
@@ -18,9 +19,13 @@ NO_LINKS = "There are no links yet: `rec-links` writes them here once the lesson
 _NAME = r"\w[\w.-]*"
 _BRANCH = rf"{_NAME}(?:/{_NAME})*"
 _ADDRESS = (
-    rf"(?:https://|git@|ssh://git@)?(?:www\.)?(?P<host>{_NAME}(?::\d+(?=/))?)[:/]"
-    rf"(?P<path>{_NAME}(?:/{_NAME})+?)(?:(?:/-)?/tree/(?P<branch>{_BRANCH}))?/?"
+    rf"(?P<scheme>https://|git@|ssh://git@)?(?P<host>{_NAME}(?::\d+(?=/))?)[:/]"
+    rf"(?P<path>{_NAME}(?:/{_NAME})+?)"
+    rf"(?:(?:/-)?/(?:tree|src/branch|src)/(?P<branch>{_BRANCH}))?/?"
 )
+# On these hosts a repository is OWNER/REPO. Elsewhere its other pages are told by their words.
+_TWO_LEVELS = {"github.com", "bitbucket.org", "codeberg.org"}
+_PAGES = {"blob", "raw", "browse", "commit", "commits", "branches", "issues", "pulls", "wiki"}
 
 
 class Repository(NamedTuple):
@@ -81,6 +86,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     readme = folder / "README.md"
     changed[readme] = _with_links(readme, links).encode()
 
+    Folder(folder).mark()
     for path, content in changed.items():
         write_whole(path, content)
     print(f"Wrote {readme}, and the Colab cell of {n_cells} of {len(lessons)} lessons.")
@@ -113,15 +119,21 @@ def _repository(address: str, branch: str | None) -> Repository:
     if re.match(r"https?://[^/]*@", address):
         raise ValueError("the links are public, so take the name or password out of the address.")
     match = re.fullmatch(_ADDRESS, address.strip(), re.ASCII)
-    if not match or (match["host"] == "github.com" and match["path"].count("/") > 1):
+    host, path = (match["host"].lower(), match["path"].split("/")) if match else ("", [])
+    host = host[4:] if host[:4] == "www." and host[4:] in {*_TWO_LEVELS, "gitlab.com"} else host
+    if not match or (path[2:] and host in _TWO_LEVELS) or _PAGES & {*path[2:]}:
         raise ValueError(
             f"{address!r} is not a repository's address. Give its front page, "
             "as in https://github.com/OWNER/REPO."
         )
+    if "git@" in (match["scheme"] or "") and host not in {*_TWO_LEVELS, "gitlab.com"}:
+        raise ValueError(f"{address!r} is for SSH. Give the https:// address of its front page.")
+    if not branch and "/" in (match["branch"] or ""):
+        raise ValueError(f"{match['branch']!r} may be a folder. Name the branch with --branch.")
     branch = branch or match["branch"] or "main"
     if not re.fullmatch(_BRANCH, branch, re.ASCII):
         raise ValueError(f"name a branch with only letters, digits and . _ - /, not {branch!r}.")
-    return Repository(match["host"].lower(), match["path"].removesuffix(".git"), branch)
+    return Repository(host, "/".join(path).removesuffix(".git"), branch)
 
 
 def _hub(url: str) -> str:

@@ -1,123 +1,183 @@
 """Put a learner's work into the new version of one lesson.
 
 Three versions of each cell are compared: the original, the learner's and the new one. The original
-tells who changed it.
+tells who changed it. Code that both changed is compared in the same way, statement by statement.
 """
 
-import ast
 import copy
 from collections import defaultdict
+from collections.abc import Collection, Sequence
 
 from nbformat import NotebookNode
 
-from rec_workbook import cells, homework
+from rec_workbook import cells, homework, own_code
+from rec_workbook.lesson import Lesson
 from rec_workbook.originals import STAMP, Original
+from rec_workbook.statements import Statement
 
-_KEPT = "Your version, from before the update."
+Counterparts = dict[str, tuple[NotebookNode, Lesson]]
 
 
 def merge(
-    mine: NotebookNode, original: Original, release: NotebookNode
+    mine: Lesson, release: NotebookNode, others: Sequence[Lesson] = (), moved: Collection[str] = ()
 ) -> tuple[NotebookNode, list[str]]:
-    """Return the release's lesson with the learner's work in it, and what they should look at."""
-    mine, merged = copy.deepcopy(mine), copy.deepcopy(release)
-    original.restore_ids(mine)
-    by_id = {cell.id: cell for cell in mine.cells}
-    edited = [
-        c for c in mine.cells if c.id in original.fingerprints and not original.is_unedited(c)
-    ]
+    """Return the release's lesson with the learner's work in it, and what they should look at.
+
+    Answers are also looked for in the learner's `others`. Those to the `moved` exercises are safe
+    in another lesson, and are left out.
+    """
+    merged = copy.deepcopy(release)
+    new = Lesson(merged, Original.of(mine.original.lesson, merged))
+    gone = {cell.id for name in moved for cell in mine.answered[name].values()}
+    counterparts, notes = _counterparts(mine, new, others, gone)
+    taken = {cell.id: id for id, (cell, lesson) in counterparts.items() if lesson is mine}
+    kept = _kept(mine, taken, gone, notes)
+
+    programs = {each: each.program() for each in {mine, *(of for _, of in counterparts.values())}}
+    new_program = new.program()
+    for lesson, program in programs.items():
+        notes += own_code.rename_clashes(program, lesson.given_program(), new_program)
     # With other settings or demonstrations, the release's outputs would not be this notebook's.
-    own_results = any(c.cell_type == "code" and c.id not in original.stubs for c in edited)
-    added, notes = _added(mine, original, {cell.id for cell in release.cells})
+    own_results = any(each.own and each.cell in mine.original.code for each in programs[mine])
 
-    placed = added[None]
-    for new in merged.cells:
-        old = by_id.get(new.id)
-        is_learners = own_results or bool(cells.tags(new) & cells.STUB_TAGS)
-        if old is None or original.is_unedited(old) or _same(old, new):
-            if is_learners:
-                _take_outputs(new, old)
-            placed.append(new)
-        elif original.is_unedited(new):
-            old.metadata = new.metadata | old.metadata
-            placed.append(old)
+    placed: list[tuple[NotebookNode, list[Statement]]] = []
+
+    def keep(after: str | None) -> None:
+        for cell in kept[after]:
+            is_demo = cell.id in mine.original.code
+            placed.append((cell, [s for s in _in(programs[mine], cell) if s.own or not is_demo]))
+
+    keep(None)
+    for cell in merged.cells:
+        old, lesson = counterparts.get(cell.id, (None, mine))
+        theirs = _in(new_program, cell)
+        if old is None or lesson.original.is_unedited(old) or _same(old, cell):
+            if own_results or cells.tags(cell) & cells.STUB_TAGS:
+                _take_outputs(cell, old)
+            placed.append((cell, theirs))
+        elif lesson.original.fingerprints.get(old.id) == cells.fingerprint(cell):
+            placed.append((_as(cell, old), _in(programs[lesson], old)))
+        elif old.cell_type == cell.cell_type == "code":
+            both = _merge_code(old, cell, lesson, programs[lesson], theirs)
+            placed.append((_as(cell, old), both))
+            cells.clear(placed[-1][0])
+            notes.append(f"{cells.opening(old.source)} has your code and the update's. Run it.")
         else:
-            both, note = _reconcile(old, new, original)
-            placed += both
-            notes.append(note)
-        placed += added[new.id]
+            placed += [(cell, theirs), (_labelled(old), _in(programs[lesson], old))]
+            notes.append(f"{cells.opening(old.source)} was changed by you and by the update.")
+        keep(cell.id)
 
-    merged.cells = placed
-    merged.metadata = mine.metadata | {STAMP: release.metadata[STAMP]}
-    _carry_student(mine, merged)
+    program = []
+    for cell, statements in placed:
+        for each in statements:
+            each.cell = cell.id
+        program += statements
+    own_code.put_in_force(program, programs[mine])
+    dropped = mine.original.exercises().keys() - new.original.exercises().keys()
+    notes += own_code.complete(program, [*programs.values(), new_program], dropped)
+
+    merged.cells = []
+    for cell, _ in placed:
+        if cell.cell_type == "code":
+            cell.source = "\n".join(each.text for each in _in(program, cell))
+        if cell.source or cell.id in new.cells or not mine.cells.get(cell.id, cell).source:
+            merged.cells.append(cell)
+    merged.metadata = mine.notebook.metadata | {
+        k: v for k, v in merged.metadata.items() if k == STAMP
+    }
+    _carry_student(mine, merged, new.original, counterparts)
     return merged, notes
 
 
-def _added(
-    mine: NotebookNode, original: Original, ids: set[str]
-) -> tuple[dict[str | None, list[NotebookNode]], list[str]]:
+def _counterparts(
+    mine: Lesson, new: Lesson, others: Sequence[Lesson], gone: set[str]
+) -> tuple[Counterparts, list[str]]:
+    """Return the learner's version of each new cell, by its id, and the lesson that holds it."""
+    found = {id: (mine.cells[id], mine) for id in new.cells if id in mine.cells.keys() - gone}
+    notes = []
+    for name, ids in new.original.exercises().items():
+        lesson = next((each for each in (mine, *others) if name in each.answered), None)
+        if lesson is None or (lesson is mine and mine.original.exercises()[name] == ids):
+            continue
+        parts = lesson.answered[name]
+        found = {id: pair for id, pair in found.items() if pair[0] not in parts.values()}
+        found |= {ids[part]: (cell, lesson) for part, cell in parts.items() if part in ids}
+        if lesson is not mine:
+            notes.append(f"your answer to {name} has moved here from {lesson.original.lesson}.")
+    return found, notes
+
+
+def _kept(
+    mine: Lesson, taken: dict[str, str], gone: set[str], notes: list[str]
+) -> dict[str | None, list[NotebookNode]]:
     """Return the learner's cells that the release lacks, by the id of the cell that they follow."""
-    added, notes, last = defaultdict(list), [], None
-    for cell in mine.cells:
-        if cell.id in ids:
-            last = cell.id
-        elif not original.is_unedited(cell):
-            added[last].append(cell)
-            if cell.id in original.fingerprints:
-                notes.append(f"{cells.opening(cell)} has no place in the lesson now. It is kept.")
-    return added, notes
+    kept, last = defaultdict(list), None
+    for cell in map(copy.deepcopy, mine.notebook.cells):
+        if cell.id in taken:
+            last = taken[cell.id]
+        elif cell.id not in gone and not mine.original.is_unedited(cell):
+            kept[last].append(cell)
+            if cell.id in mine.original.fingerprints:
+                cell.metadata.pop("tags", None)
+                notes.append(f"{cells.opening(cell.source)} has no place now. It is kept.")
+    return kept
 
 
-def _reconcile(
-    old: NotebookNode, new: NotebookNode, original: Original
-) -> tuple[list[NotebookNode], str]:
-    """Deal with a cell that the learner and the release have both changed."""
-    name = cells.opening(old)
-    if "exercise" in cells.tags(new) and old.id in original.stubs:
-        was, now = map(cells.defined_names, (original.stubs[old.id], new.source))
-        if len(was) == len(now):
-            gone, fresh = [n for n in was if n not in now], [n for n in now if n not in was]
-            for before, after in zip(gone, fresh, strict=True):
-                old.source += f"\n{after} = {before}  # the name that the check now uses"
-            return [old], f"{name} answers an exercise that has changed. Run its check again."
-    if "settings" in cells.tags(new) and old.cell_type == "code":
-        old.source = "\n".join([old.source, *_new_settings(old.source, new.source)])
-        return [old], f"{name} keeps your settings. Any new ones are at its end."
-
-    old.id = f"{old.id[:50]}-{cells.fingerprint(old)}"
-    old.metadata.pop("tags", None)
-    cells.clear(new)
-    note = f"{name} was changed by you and by the update. Both versions are there."
-    if old.cell_type == "code":
-        # It runs first: what it imports is still there, and what the lesson defines then prevails.
-        old.source = f"{old.source}\n# {_KEPT} The new one is below."
-        return [old, new], note
-    old.source = f"*{_KEPT}*\n\n{old.source}"
-    return [new, old], note
+def _merge_code(
+    old: NotebookNode, new: NotebookNode, lesson: Lesson, program: list, theirs: list[Statement]
+) -> list[Statement]:
+    mine = _in(program, old)
+    if "exercise" in cells.tags(new):
+        was, now = map(cells.defined_names, (lesson.original.stubs.get(old.id, ""), new.source))
+        before, after = [n for n in was if n not in now], [n for n in now if n not in was]
+        for pair in zip(after, before, strict=True) if len(was) == len(now) else ():
+            mine.append(Statement("{} = {}  # the check's new name".format(*pair), old.id, True))
+            program.append(mine[-1])
+    return own_code.merge_cell(mine, _in(lesson.given_program(), old), theirs)
 
 
-def _new_settings(old: str, new: str) -> list[str]:
-    """Return the statements of `new`, with their comments, that set something unknown to `old`."""
-    lines, known = new.splitlines(), set(cells.defined_names(old))
-    texts = ("\n".join(lines[s.lineno - 1 : s.end_lineno]) for s in ast.parse(new).body)
-    return [text for text in texts if set(cells.defined_names(text)) - known]
+def _in(program: list[Statement], cell: NotebookNode) -> list[Statement]:
+    return [each for each in program if each.cell == cell.id]
+
+
+def _as(new: NotebookNode, old: NotebookNode) -> NotebookNode:
+    """Return the learner's cell, with the new one's id and metadata."""
+    cell = copy.deepcopy(old)
+    cell.id, cell.metadata = new.id, old.metadata | new.metadata
+    return cell
+
+
+def _labelled(old: NotebookNode) -> NotebookNode:
+    cell = copy.deepcopy(old)
+    cell.id = f"{old.id[:50]}-{cells.fingerprint(old)}"
+    cell.metadata.pop("tags", None)
+    cell.source = f"*Your version, from before the update.*\n\n{old.source}"
+    return cell
 
 
 def _same(old: NotebookNode, new: NotebookNode) -> bool:
-    return cells.fingerprint(old) == cells.fingerprint(new)
+    return old.cell_type == new.cell_type and cells.fingerprint(old) == cells.fingerprint(new)
 
 
 def _take_outputs(new: NotebookNode, old: NotebookNode | None) -> None:
     cells.clear(new)
-    if old is not None and old.cell_type == new.cell_type == "code" and _same(old, new):
+    if old is not None and new.cell_type == "code" and _same(old, new):
         new.outputs, new.execution_count = old.outputs, old.execution_count
 
 
-def _carry_student(mine: NotebookNode, merged: NotebookNode) -> None:
-    """Keep the learner's id, also when the line that holds it has moved to another cell."""
-    lines = (cells.STUDENT_LINE.search(c.source) for c in mine.cells if "problem" in cells.tags(c))
-    if line := next((each[0] for each in lines if each), None):
-        for cell in merged.cells:
-            if "problem" in cells.tags(cell):
-                cell.source = cell.source.replace('STUDENT = ""', line, 1)
+def _carry_student(
+    mine: Lesson, merged: NotebookNode, new: Original, counterparts: Counterparts
+) -> None:
+    """Give each by-hand exercise the id for which the learner answered it."""
+    in_force = blank = 'STUDENT = ""'
+    for cell in merged.cells:
+        if "problem" in cells.tags(cell):
+            old, lesson = counterparts.get(cell.id, (None, mine))
+            line = lesson.student_line() or blank
+            if blank in cell.source and cell.source == new.stubs.get(cell.id):
+                own = old and cells.STUDENT_LINE.search(old.source)
+                cell.source = cell.source.replace(blank, own[0] if own else line, 1)
+            elif line != in_force and lesson is not mine:
+                cell.source = f"{line}\n{cell.source}"
+            in_force = found[0] if (found := cells.STUDENT_LINE.search(cell.source)) else in_force
     homework.show_problems(merged)

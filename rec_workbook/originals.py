@@ -1,19 +1,17 @@
 """What each lesson was before anyone typed in it.
 
 A copied lesson carries its `Original` in its metadata. For lessons without one, such as a
-checkout's and release 1.0's, originals.json has them. After editing a lesson, renew that file:
-
-    python -m rec_workbook.originals
+checkout's and release 1.0's, originals.json has them. `renew` writes that file.
 """
 
 import json
-from dataclasses import asdict, dataclass, field
+import re
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from rec_workbook import cells, places
-from rec_workbook.errors import exit_on_error
 from rec_workbook.files import read_notebook, write_whole
 
 RECORD = Path(__file__).with_name("originals.json")
@@ -25,14 +23,35 @@ class Original:
     lesson: str  # such as notebooks/03_ndcg.ipynb
     fingerprints: dict[str, str] = field(default_factory=dict)  # of every cell, by id
     stubs: dict[str, str] = field(default_factory=dict)  # the text of those to type in, by id
+    code: dict[str, str] = field(default_factory=dict)  # the text of the other code cells, by id
+    # The fingerprints of the cells that a teacher changed or added before handing the lesson out.
+    corrections: dict[str, str] = field(default_factory=dict, compare=False)
+    # The lessons that its copy is limited to: empty for no limit, and None if it does not say.
+    limit: list[int] | None = field(default_factory=list, compare=False)
 
     @classmethod
     def of(cls, lesson: str, clean: NotebookNode) -> "Original":
+        stubs = {cell.id: cell.source for cell in clean.cells if cells.tags(cell) & cells.STUB_TAGS}
+        code = (c for c in clean.cells if c.cell_type == "code" and "colab" not in cells.tags(c))
         return cls(
             lesson,
             {cell.id: cells.fingerprint(cell) for cell in clean.cells},
-            {cell.id: cell.source for cell in clean.cells if cells.tags(cell) & cells.STUB_TAGS},
+            stubs,
+            {cell.id: cell.source for cell in code if cell.id not in stubs},
         )
+
+    def exercises(self) -> dict[str, dict[str, str]]:
+        """Return, by its name, the ids of each exercise's "problem", "answer" and "check" cells."""
+        found: dict[str, dict[str, str]] = {}
+        for id, stub in self.stubs.items():
+            if call := cells.call_in(stub):
+                found.setdefault(call[1], {})[call[0]] = id
+        for parts in found.values():
+            checked = re.findall(r",\s*(\w+)", self.stubs.get(parts.get("check", ""), ""))
+            for id, stub in self.stubs.items():
+                if not cells.call_in(stub) and {*checked[:1]} & {*cells.defined_names(stub)}:
+                    parts["answer"] = id
+        return found
 
     def stamp(self, notebook: NotebookNode) -> None:
         notebook.metadata[STAMP] = asdict(self)
@@ -49,9 +68,9 @@ class Original:
     def restore_ids(self, notebook: NotebookNode) -> None:
         """Give back its id to each cell that lost it, by being pasted, retyped or converted."""
         lost = dict(self.fingerprints)
-        strangers = [cell for cell in notebook.cells if lost.pop(cell.id, None) is None]
+        unknown_cells = [cell for cell in notebook.cells if lost.pop(cell.id, None) is None]
         for same in (self._same_text, self._same_part):
-            for cell in strangers:
+            for cell in unknown_cells:
                 if cell.id not in self.fingerprints:
                     cell.id = next((id for id in lost if same(id, cell)), cell.id)
                     lost.pop(cell.id, None)
@@ -71,21 +90,29 @@ class Original:
 
 def editions() -> dict[str, dict[str, Original]]:
     """Return the original of each lesson, for "current" and for each earlier release."""
+    record = json.loads(RECORD.read_bytes())
     return {
         edition: {entry["lesson"]: Original(**entry) for entry in entries}
-        for edition, entries in json.loads(RECORD.read_bytes()).items()
+        for edition, entries in record.items()
+        if edition != "docs"
     }
+
+
+def released_docs() -> list[str]:
+    """Return every file that docs/ has held, in this release or an earlier one."""
+    return json.loads(RECORD.read_bytes()).get("docs", [])
 
 
 def original_of(notebook: NotebookNode, name: str) -> Original | None:
     """Return the lesson that a notebook was made from, whatever its file's `name` is now."""
     try:
-        candidates = [Original(**notebook.metadata[STAMP])]
+        best = Original(**notebook.metadata[STAMP])
+        if "code" not in notebook.metadata[STAMP]:  # as release 1.1 wrote it
+            code = editions().get("1.1", {}).get(best.lesson, best).code
+            best = replace(best, code=code, limit=None)
     except (KeyError, TypeError):
-        candidates = [each for edition in editions().values() for each in edition.values()]
-    best = max(candidates, key=lambda each: each.found_in(notebook), default=None)
-    if best is None:
-        return None
+        known = (each for edition in editions().values() for each in edition.values())
+        best = max(known, key=lambda each: each.found_in(notebook), default=Original(name))
     # Under another name it may be the learner's own work, with some cells borrowed.
     return best if best.found_in(notebook)[1] >= (0.1 if best.lesson == name else 0.5) else None
 
@@ -98,20 +125,17 @@ def is_attempted(notebook: NotebookNode) -> bool:
 
 
 def renew(source: Path) -> None:
-    """Record the lessons in `source` as the current ones."""
-    current = {}
+    """Record the lessons and docs in `source` as the current ones."""
+    current = []
     for name in places.lessons_in(source):
         notebook = read_notebook(source / name)
         if is_attempted(notebook):
             raise ValueError(f"{name} has answers typed in it, which would be recorded as stubs.")
-        current[name] = Original.of(name, notebook)
-    lines = (
-        f'"{edition}": [\n' + ",\n".join(json.dumps(asdict(each)) for each in lessons.values())
-        for edition, lessons in (editions() | {"current": current}).items()
-    )
-    write_whole(RECORD, ("{" + "\n],\n".join(lines) + "\n]}\n").encode())
-
-
-if __name__ == "__main__":
-    with exit_on_error("originals"):
-        renew(places.source_folder())
+        current.append(Original.of(name, notebook))
+    record = json.loads(RECORD.read_bytes()) | {
+        "current": [{k: v for k, v in asdict(each).items() if v} for each in current],
+        "docs": sorted({*released_docs(), *places.docs_in(source, solutions=True)}),
+    }
+    # One lesson to a line, so that git can merge the changes to different lessons.
+    parts = (f'"{key}": [\n' + ",\n".join(map(json.dumps, rows)) for key, rows in record.items())
+    write_whole(RECORD, ("{" + "\n],\n".join(parts) + "\n]}\n").encode())

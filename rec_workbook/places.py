@@ -8,8 +8,6 @@ PACKAGE = Path(__file__).resolve().parent
 JUPYTER_SETTINGS = PACKAGE.parent / "rec_helpers" / "jupyter"
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 TEACHERS_GUIDE = "docs/teaching.md"
-HOMEWORK_MARK = ".no-solutions"
-LESSONS_MARK = ".lessons"
 
 _LESSON = re.compile(r"notebooks/(\d\d)_\w+\.ipynb")
 
@@ -48,6 +46,10 @@ def lessons_in(folder: Path) -> list[str]:
     return [name for name in notebooks_in(folder) if number_of(name) is not None]
 
 
+def numbers_in(folder: Path) -> set[int]:
+    return {number for number in map(number_of, notebooks_in(folder)) if number is not None}
+
+
 def docs_in(folder: Path, *, solutions: bool) -> list[str]:
     paths = (path for path in folder.glob("docs/**/*") if path.is_file())
     names = sorted(path.relative_to(folder).as_posix() for path in paths)
@@ -76,8 +78,7 @@ def chosen_notebooks(folder: Path, numbers: Collection[int] | None) -> list[str]
     """Return the lessons with these numbers, or for None every notebook."""
     if numbers is None:
         return notebooks_in(folder)
-    present = {number_of(name) for name in lessons_in(folder)}
-    if missing := sorted(set(numbers) - present):
-        has = ", ".join(dict.fromkeys(str(number_of(name)) for name in lessons_in(folder)))
+    if missing := sorted(set(numbers) - numbers_in(folder)):
+        has = ", ".join(map(str, sorted(numbers_in(folder))))
         raise ValueError(f"There is no lesson {missing[0]} in {folder}, which has {has}.")
     return [name for name in lessons_in(folder) if number_of(name) in numbers]

@@ -9,7 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ..browser.lab import SETTINGS, wait_until_up
+from ..browser.lab import wait_until_up
+from ..workbook.test_pull import hub_environment
 
 # The class's repository. Git is told to find it in a folder, and may use no other transport.
 ADDRESS = "https://localhost/teacher/lessons"
@@ -32,12 +33,11 @@ def serve_hub(home, repository):
     """Run a hub whose users live under `home`. Yield (url, everybody's password)."""
     url, hub_url, proxy_url = free_addresses(3)
     password = secrets.token_hex(16)
-    environment = {
-        "JUPYTER_CONFIG_PATH": str(SETTINGS),  # as docs/hosting.md has it
+    environment = hub_environment() | {
         "GIT_ALLOW_PROTOCOL": "file",
-        "GIT_CONFIG_COUNT": "1",
-        "GIT_CONFIG_KEY_0": f"url.{repository.as_uri()}.insteadOf",
-        "GIT_CONFIG_VALUE_0": ADDRESS,
+        "GIT_CONFIG_COUNT": "3",
+        "GIT_CONFIG_KEY_2": f"url.{repository.as_uri()}.insteadOf",
+        "GIT_CONFIG_VALUE_2": ADDRESS,
     }
     config = {
         "JupyterHub": {

@@ -3,7 +3,6 @@
 import contextlib
 import re
 import shutil
-import subprocess
 
 import nbformat
 import pytest
@@ -13,6 +12,7 @@ from rec_workbook import launch, links
 
 from ..browser.lab import NOTEBOOK, Lab
 from ..notebooks.lessons import read, tags
+from ..workbook.test_pull import commit
 from .hub import ADDRESS, serve_hub
 
 pytest.importorskip("jupyterhub", reason="no JupyterHub: add `--group hub` to `uv run`")
@@ -25,21 +25,15 @@ LESSON = "notebooks/02_precision_and_recall.ipynb"
 ANSWER = "my_answer = 'typed by the student'"
 
 
-def publish(folder):
-    identity = ["-c", "user.name=Teacher", "-c", "user.email=teacher@localhost"]
-    for step in (["init", "-q", "-b", "main"], ["add", "-A"], ["commit", "-qm", "Lessons"]):
-        subprocess.run(["git", *identity, *step], cwd=folder, check=True)
-
-
 def first_tagged(notebook, tag):
     return next(cell for cell in notebook.cells if tag in tags(cell))
 
 
 def correct(path):
-    """Change a lesson in every way: its prose, its outputs, its cells, and an exercise's stub."""
+    """Change a lesson in every way: its prose, its outputs, its order, and an exercise's stub."""
     lesson = read(path)
     lesson.cells[0].source += "\n\nA corrected sentence."
-    first_tagged(lesson, "exercise").source = "my_answer = ...  # a corrected stub"
+    first_tagged(lesson, "exercise").source += "\n# A corrected stub."
     for cell in lesson.cells:
         for part in (cell, *cell.get("outputs", [])):
             if part.get("execution_count"):
@@ -47,6 +41,7 @@ def correct(path):
             if "image/png" in part.get("data", {}):
                 part.data["text/plain"] = "A corrected picture."
     lesson.cells.insert(len(lesson.cells) // 2, new_markdown_cell("A new section."))
+    lesson.cells[-12:] = [*lesson.cells[-5:], *lesson.cells[-12:-5]]
     nbformat.write(lesson, path)
 
 
@@ -67,7 +62,7 @@ def test_a_link_leads_to_moving_sliders_and_later_brings_a_correction(browser, t
     with serve_hub(tmp_path, folder) as (url, password):
         with contextlib.chdir(folder):
             links.main([ADDRESS, "--hub", url])
-        publish(folder)
+        commit(folder)
         (link,) = re.findall(r"\[02\]\((.*)\)", (folder / "README.md").read_text())
 
         lab = Lab(browser, url, token=None)
@@ -85,15 +80,15 @@ def test_a_link_leads_to_moving_sliders_and_later_brings_a_correction(browser, t
         assert ANSWER in first_tagged(read(theirs), "exercise").source
 
         correct(folder / LESSON)
-        publish(folder)
+        commit(folder)
         lab.page.goto(link)
         wait_for_lesson(lab)
         merged = read(theirs)
         nbformat.validate(merged)
         assert [c.id for c in merged.cells] == [c.id for c in read(folder / LESSON).cells]
         assert lab.cells()[0]["source"].endswith("A corrected sentence.")
-        # Where both changed a cell, the student's version stays, and nothing tells them so.
-        assert first_tagged(merged, "exercise").source == f"{stub.source}\n{ANSWER}"
+        both = first_tagged(merged, "exercise").source
+        assert ANSWER in both and "# A corrected stub." in both
         assert not any("solution" in tags(cell) for cell in merged.cells)
         move_sliders(lab)
         lab.close()

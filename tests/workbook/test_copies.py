@@ -5,6 +5,7 @@ import nbformat
 import pytest
 
 from rec_workbook import copies, places
+from rec_workbook.hyperlinks import without_dead_links
 
 
 def cells(folder, name=places.FIRST_LESSON):
@@ -16,6 +17,7 @@ def test_a_copy_mirrors_the_lessons_and_docs(checkout, tmp_path, contents):
     assert set(contents(tmp_path / "mine")) == {
         "notebooks/00_start_here.ipynb",
         "notebooks/01_next.ipynb",
+        "notebooks/.gitattributes",
         "docs/reference.md",
         "docs/teaching.md",
         "docs/images/dot.svg",
@@ -102,3 +104,16 @@ def test_homework_opens_although_a_lesson_in_it_is_damaged(checkout):
     copies.copy_workbook(checkout, Path("week"), solutions=False)
     Path("week", places.FIRST_LESSON).write_bytes(b"{")
     assert "0 copied" in copies.copy_workbook(checkout, Path("week"))[0]
+
+
+def test_links_are_found_as_markdown_has_them():
+    kept = "`[a](gone.md)`, $x[i](0.5)$, [here](my%20notes.md)\n\n    [b](gone.md#code)\n\n"
+    text = kept + '[c](lost.md "Title"), ![d](<no picture.png>), [é](é.md)'
+    assert without_dead_links(text, "page.md", ["my notes.md"]) == kept + "c, d, é"
+
+
+def test_opening_adds_no_blank_lesson_beside_a_renamed_one(checkout):
+    copies.copy_workbook(checkout, Path("mine"))
+    Path("mine", places.FIRST_LESSON).rename("mine/notebooks/week 1.ipynb")
+    copies.copy_workbook(checkout, Path("mine"))
+    assert not Path("mine", places.FIRST_LESSON).exists()

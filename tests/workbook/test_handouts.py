@@ -35,7 +35,7 @@ def broken_links(folder):
 
 
 def test_pages_have_pictures_formulas_and_links(checkout):
-    handouts.main(["out"])
+    handouts.main(["out", "--solutions"])
     pages = read_pages(Path("out"))
     first, second = pages["notebooks/00_start_here.html"], pages["notebooks/01_next.html"]
     assert first.title.string == "Start here ★"
@@ -53,8 +53,10 @@ def test_pages_have_pictures_formulas_and_links(checkout):
     assert not any(page.select("script, link") for page in pages.values())
 
 
-def test_no_solutions(checkout, contents):
-    handouts.main(["out", "--no-solutions"])
+@pytest.mark.parametrize("options", [[], ["--no-solutions"]])
+def test_solutions_are_left_out_unless_asked_for(checkout, contents, capsys, options):
+    handouts.main(["out", *options])
+    assert "--solutions adds" in capsys.readouterr().out
     everything = b"".join(contents(Path("out")).values())
     assert b"forty-two" not in everything
     assert b"Think big." in everything
@@ -83,7 +85,7 @@ def test_a_changed_file_is_replaced_only_on_request(checkout):
 
 
 def test_an_earlier_teachers_guide_is_not_left_among_handouts_without_solutions(checkout):
-    handouts.main(["out"])
+    handouts.main(["out", "--solutions"])
     with pytest.raises(SystemExit, match="(?s)hold answers.*teaching.html"):
         handouts.main(["out", "--no-solutions", "--overwrite"])
 
@@ -117,7 +119,7 @@ def test_a_file_in_place_of_the_folder_is_explained(checkout):
 
 def test_the_real_handouts(tmp_path):
     source = places.source_folder()
-    handouts.export(source, tmp_path)
+    handouts.export(source, tmp_path, solutions=True)
     assert broken_links(tmp_path) == []
     pages = read_pages(tmp_path)
     for lesson in source.glob("notebooks/*.ipynb"):
@@ -135,7 +137,7 @@ def test_the_real_handouts(tmp_path):
 
 
 def test_earlier_pages_with_solutions_are_not_left_beside_a_weeks_handouts(checkout):
-    handouts.main(["out"])
+    handouts.main(["out", "--solutions"])
     Path("out/docs/teaching.html").unlink()
     with pytest.raises(SystemExit, match="(?s)hold answers.*00_start_here.html"):
         handouts.main(["out", "--no-solutions", "--overwrite", "--lessons", "1"])
@@ -152,7 +154,7 @@ def test_what_a_learners_jupyter_saved_is_shown_as_text_or_left_out(checkout):
     colab = new_code_cell("install()", metadata={"tags": ["colab"]})
     notebook = new_notebook(cells=[colab, new_code_cell("a = '<i>'\n\nb = 2", outputs=outputs)])
     nbformat.write(notebook, checkout / "notebooks/01_next.ipynb")
-    handouts.main(["out"])
+    handouts.main(["out", "--solutions"])
     page = read_pages(Path("out"))["notebooks/01_next.html"]
     assert [part.get_text() for part in page.select(".code > div")] == [
         "a = '<i>'\n\nb = 2\n",

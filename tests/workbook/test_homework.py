@@ -13,7 +13,7 @@ from rec_workbook import copies, handouts, launch, places
 from rec_workbook.cells import tags
 from rec_workbook.files import read_notebook
 
-from ..release.stored import FORMAT_1
+from ..release.stored import FORMAT_1, FORMAT_2
 from .test_handouts import broken_links, read_pages
 from .test_update import FIRST, LESSON, by_id, publish
 
@@ -166,3 +166,35 @@ class TestOneWeek:
     )
     def test_ways_to_write_a_choice(self, text, numbers):
         assert places.parse_numbers(text) == numbers
+
+
+class TestWithoutHiddenFiles:
+    @staticmethod
+    def visible(folder):
+        return shutil.copytree(folder, "sent", ignore=shutil.ignore_patterns(".*", "backups"))
+
+    @pytest.mark.parametrize("option", ["--copy-only", "--update"])
+    def test_homework_stays_that_weeks_homework(self, checkout, contents, option):
+        publish(checkout, 1)
+        launch.main(["week", "--no-solutions", "--copy-only", "--lessons", "2"])
+        launch.main([self.visible("week"), option])
+        assert contents(Path("sent")) == contents(Path("week"))
+
+    def test_so_does_homework_of_format_2(self, tmp_path, monkeypatch):
+        monkeypatch.chdir(tmp_path)
+        for path in Path(self.visible(FORMAT_2)).glob("notebooks/*"):
+            if path.name[:2] not in ("02", "03", "04"):
+                path.unlink()
+        launch.main(["sent", "--copy-only"])
+        assert places.numbers_in(Path("sent")) == {2, 3, 4}
+        assert not Path("sent", places.TEACHERS_GUIDE).exists()
+
+    def test_a_damaged_notebook_does_not_make_a_copy_homework(self, checkout):
+        launch.main(["week", "--copy-only", "--lessons", "0"])
+        Path("week", places.FIRST_LESSON).write_text("{")
+        with pytest.raises(SystemExit, match="00_start_here.ipynb is not a readable notebook"):
+            launch.main([self.visible("week"), "--update"])
+        launch.main(["week", "--update"])
+        Path("week", places.FIRST_LESSON).unlink()
+        launch.main(["week", "--copy-only"])
+        assert b"forty-two" in Path("week", places.FIRST_LESSON).read_bytes()

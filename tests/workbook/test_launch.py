@@ -10,6 +10,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
 import pytest
+from ipykernel.kernelspec import get_kernel_dict
 
 from rec_workbook import launch, places
 
@@ -142,8 +143,11 @@ def test_real_jupyterlab(server, tmp_path):
 
     call("api/kernels", b'{"name": "python3"}')
     children = psutil.Process(server["pid"]).children(recursive=True)
-    kernels = [child for child in children if "ipykernel_launcher" in child.cmdline()]
-    assert kernels[-1].exe() == psutil.Process().exe()
+    running = [child.as_dict(["cmdline", "exe"]) for child in children]  # some may have ended
+    kernels = [each for each in running if "ipykernel_launcher" in (each["cmdline"] or ())]
+    assert kernels[-1]["exe"] == psutil.Process().exe()
+    spec = json.load(call("api/kernelspecs"))["kernelspecs"]["python3"]["spec"]
+    assert spec["metadata"] == get_kernel_dict()["metadata"]
 
 
 @pytest.mark.parametrize("arguments", [[], [".."]])
@@ -166,3 +170,19 @@ def test_another_projects_notebooks_are_not_taken_for_a_copy(checkout, opened):
 def test_a_command_starts_without_loading_the_helpers(command):
     script = f"import sys, rec_workbook.{command}; print('rec_helpers' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+@pytest.mark.parametrize("allowed_by", [None, "option", "settings"])
+def test_root_is_told_in_one_line_what_to_add(checkout, tmp_path, monkeypatch, allowed_by):
+    started = []
+    monkeypatch.setattr(os, "geteuid", lambda: 0, raising=False)
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", started.append)
+    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):
+        monkeypatch.setenv(name, str(tmp_path))
+    if allowed_by == "settings":
+        (tmp_path / "jupyter_lab_config.py").write_text("c.ServerApp.allow_root = True")
+    try:
+        launch.main(["--allow-root"] * (allowed_by == "option"))
+    except SystemExit as ending:
+        assert ending.code.endswith("add --allow-root.") and "\n" not in ending.code
+    assert bool(started) == bool(allowed_by)

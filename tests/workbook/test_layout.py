@@ -56,7 +56,7 @@ def page():
 @pytest.fixture(scope="module")
 def folder(page, tmp_path_factory):
     folder = tmp_path_factory.mktemp("handouts")
-    handouts.export(places.source_folder(), folder)
+    handouts.export(places.source_folder(), folder, solutions=True)
     return folder
 
 

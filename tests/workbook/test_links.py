@@ -153,6 +153,21 @@ def test_an_address_is_read_however_it_was_copied(workbook, typed):
     assert snapshot() == expected
 
 
+@pytest.mark.parametrize(
+    ("arguments", "installed"),
+    [
+        ("https://bitbucket.org/A/B/src/week/", "https://bitbucket.org/A/B@week"),
+        ("https://codeberg.org/A/B/src/branch/week", "https://codeberg.org/A/B@week"),
+        ("https://www.git.example:8443/A/B.git", "https://www.git.example:8443/A/B@main"),
+        (f"{ADDRESS}/tree/week/notebooks --branch week", f"{ADDRESS}@week"),
+    ],
+)
+def test_a_page_of_a_branch_gives_the_repository_and_that_branch(workbook, arguments, installed):
+    links.main(arguments.split())
+    assert f'"git+{installed}"' in cells_of()[1].source
+    assert Path("notebooks/.gitattributes").exists()
+
+
 @pytest.mark.parametrize("page", ["", "/", "/hub", "/hub/home", "/user/ada/lab/tree/x.ipynb"])
 def test_a_hub_is_found_from_any_of_its_pages(workbook, page):
     links.main([ADDRESS, "--hub", f"https://hub.example:8443/jupyter{page}"])
@@ -193,6 +208,15 @@ def test_a_copy_links_to_itself_and_installs_from_its_origin(workbook, monkeypat
         (["https://github.com/OWNER"], "not a repository's address"),
         ([f"{ADDRESS}/blob/main/README.md"], "not a repository's address"),
         ([f"{ADDRESS} and more"], "not a repository's address"),
+        ([f"{ADDRESS}/tree/main/notebooks"], "Name the branch with --branch"),
+        (["https://git.example/group/lessons/-/tree/main/notebooks"], "Name the branch"),
+        (["https://bitbucket.org/OWNER/REPO/src/main/notebooks/"], "Name the branch"),
+        (["https://bitbucket.org/OWNER/REPO/downloads/"], "not a repository's address"),
+        (["https://git.example/group/lessons/-/blob/main/README.md"], "not a repository's"),
+        (["https://git.example/group/lessons/commits/main"], "not a repository's address"),
+        (["ssh://git@git.example:2222/group/lessons.git"], "is for SSH"),
+        (["git@ssh.git.example:group/lessons.git"], "is for SSH"),
+        (["ada@git.example:group/lessons.git"], "not a repository's address"),
         (["https://ada:secret@github.com/OWNER/REPO"], "take the name or password out"),
         ([ADDRESS, "--branch", "week 2"], "only letters"),
         ([ADDRESS, "--hub", "hub.example"], "starting with https://"),

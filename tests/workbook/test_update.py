@@ -1,4 +1,5 @@
 import errno
+import io
 import json
 import shutil
 from pathlib import Path
@@ -9,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from rec_helpers.teaching.exercises import problem
 from rec_workbook import copies, launch, originals, places
-from rec_workbook.files import read_notebook
+from rec_workbook.files import read_notebook, write_whole
 from rec_workbook.update import update
 
 from ..notebooks.lessons import evaluate
@@ -201,7 +202,7 @@ def test_homework_gains_no_solutions(checkout, tmp_path, contents, lose_mark):
     publish(checkout, 1)
     launch.main(["week", "--no-solutions", "--copy-only", "--lessons", "1-2"])
     if lose_mark:
-        Path("week", places.HOMEWORK_MARK).unlink()
+        Path("week", ".no-solutions").unlink()
     publish(checkout, 2, prose=("text", "Corrected."))
     edit(checkout / LESSON, stub="at_5 = recall = 'forty-two'")
     launch.main(["week", "--update"])
@@ -275,3 +276,63 @@ def test_what_cannot_be_updated_is_refused(mine, contents, arguments, message):
     with pytest.raises(SystemExit, match=message):
         launch.main(arguments.split())
     assert contents(mine.parent) == before
+
+
+def test_a_teachers_corrections_reach_the_homework_again_and_again(checkout, mine, monkeypatch):
+    monkeypatch.chdir(mine)
+    edit(mine / LESSON, aside="Due on Monday.")
+    launch.main(["../week", "--no-solutions", "--copy-only"])
+    week = mine.parent / "week"
+    edit(week / LESSON, stub="at_5 = recall = 1")
+    for aside, demo in [
+        ("Due on Friday.", "4 / K"),
+        ("Due today.", "5 / K"),
+        ("An aside.", "3 / K"),
+    ]:
+        edit(mine / LESSON, aside=aside, demo=demo, stub="at_5 = recall = 'secret'")
+        launch.main(["../week", "--update"])
+        assert sources(week / LESSON)[4:6] == [demo, aside]
+        assert by_id(week / LESSON)["stub"].source == "at_5 = recall = 1"
+        assert update(mine, week) == [f"{week} is up to date."]
+
+
+def test_homework_is_not_taken_back_to_an_earlier_release(checkout, mine, monkeypatch):
+    record = json.loads(originals.RECORD.read_bytes())
+    originals.RECORD.write_text(json.dumps(record | {"earlier": record["current"]}))
+    publish(checkout, 2, prose=("text", "Corrected."))
+    launch.main([str(mine.parent / "week"), "--no-solutions", "--copy-only"])
+    monkeypatch.chdir(mine)
+    with pytest.raises(SystemExit, match="from an earlier release. Update it first"):
+        launch.main(["../week", "--update"])
+
+
+def test_a_dropped_page_goes_to_the_backups_and_the_learners_own_stays(checkout, mine):
+    (mine / "docs/my-notes.md").write_text("Mine.")
+    (checkout / "docs/images/dot.svg").unlink()
+    publish(checkout, 1)
+    assert "dot.svg: removed" in update(checkout, mine)[-1]
+    assert [path.parts[-5] for path in mine.rglob("dot.svg")] == ["backups"]
+    assert (mine / "docs/my-notes.md").exists()
+
+
+def test_a_lesson_that_is_saved_meanwhile_is_left_and_named(checkout, mine, monkeypatch):
+    def save_first(path, content):
+        edit(mine / LESSON, stub="at_5 = recall = 'just typed'")
+        write_whole(path, content)
+
+    publish(checkout, 2, prose=("text", "Corrected."))
+    with monkeypatch.context() as patch:
+        patch.setattr("rec_workbook.update.write_whole", save_first)
+        assert f"{LESSON}: left as it is, as it was saved" in "\n".join(update(checkout, mine))
+    assert "at_5 = recall = 'just typed'" in sources(mine / LESSON)
+    update(checkout, mine)
+    assert {"Corrected.", "at_5 = recall = 'just typed'"} <= set(sources(mine / LESSON))
+
+
+def test_a_report_can_be_piped_on_windows(checkout, mine, monkeypatch):
+    edit(mine / LESSON, prose="K → 5")
+    publish(checkout, 2, prose=("text", "Corrected."))
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    monkeypatch.setattr("sys.stdout", pipe)
+    launch.main([str(mine), "--update"])
+    assert rb"`K \u2192 5` was changed by you" in pipe.buffer.getvalue()
