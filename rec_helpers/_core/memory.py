@@ -1,17 +1,26 @@
-"""Refuse a model whose square matrices cannot fit, before it allocates them."""
+"""Say how much memory is free, and refuse a model whose square matrices cannot fit in it."""
 
 import os
 
-import numpy as np
 import psutil
+
+
+def free_memory() -> float:
+    """Return the bytes that this process may still take."""
+    process = psutil.Process()
+    used, limits = process.memory_info(), [psutil.virtual_memory().available]
+    # JupyterHub and Binder state a container's share in $MEM_LIMIT; psutil sees the whole host.
+    if (share := os.environ.get("MEM_LIMIT", "")).isdigit():
+        limits.append(int(share) - used.rss)
+    # `ulimit -v` limits the address space. psutil can read that on Linux only.
+    if psutil.LINUX and (space := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+        limits.append(space - used.vms)
+    return max(0, min(limits))
 
 
 def check_memory(model: str, count: int, side: str, matrices: int, remedy: str) -> None:
     """Require room for that many `count` × `count` matrices. `side` is "user" or "item"."""
-    matrix = 8 * count**2
-    # JupyterHub and Binder state a container's share in $MEM_LIMIT; psutil sees the whole host.
-    share = os.environ.get("MEM_LIMIT", "")
-    free = min(psutil.virtual_memory().available, int(share) if share.isdigit() else np.inf)
+    matrix, free = 8 * count**2, free_memory()
     if matrices * matrix > free:
         raise ValueError(
             f"{model} compares every {side} with every other. For {count:,} {side}s that takes "

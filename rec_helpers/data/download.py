@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import platformdirs
 
@@ -37,7 +37,7 @@ class Archive:
             self.folder.mkdir(parents=True, exist_ok=True)
             # Files take their final names only once whole, so an interruption leaves no half copy.
             with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
-                for path in self._unpack(self._fetch(scratch), scratch):
+                for path in self._fetch(scratch):
                     if not (self.folder / path.name).exists():
                         path.replace(self.folder / path.name)
         except (OSError, ValueError, zipfile.BadZipFile) as error:  # ValueError: a wrong checksum
@@ -50,7 +50,7 @@ class Archive:
             ) from None
         return self.folder
 
-    def _fetch(self, scratch: str) -> str:
+    def _fetch(self, scratch: str) -> list[Path]:
         import pooch
         from tqdm import tqdm
 
@@ -63,13 +63,10 @@ class Archive:
                 # pooch leaves a response open if it stops early, as it does after a 404.
                 hooks={"response": lambda response, **_: stack.enter_context(response)},
             )
-            return pooch.retrieve(
-                self.url, f"sha256:{self.sha256}", "archive.zip", scratch, downloader=downloader
+            unzipped = pooch.retrieve(
+                self.url, f"sha256:{self.sha256}", "data.zip", scratch, pooch.Unzip(), downloader
             )
-
-    def _unpack(self, path: str, scratch: str) -> list[Path]:
-        with zipfile.ZipFile(path) as archive:
-            members = {PurePosixPath(member).name: member for member in archive.namelist()}
-            if absent := [name for name in self.files if name not in members]:
-                raise ValueError(f"the archive has no {absent[0]}")
-            return [Path(archive.extract(members[name], scratch)) for name in self.files]
+        paths = {path.name: path for path in map(Path, unzipped)}
+        if absent := [name for name in self.files if name not in paths]:
+            raise ValueError(f"the archive has no {absent[0]}")
+        return [paths[name] for name in self.files]

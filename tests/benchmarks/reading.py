@@ -1,4 +1,7 @@
-"""How the time and memory of `read_ratings` grow from 100,000 invented ratings to a million."""
+"""The time and memory of `read_ratings(file)`, against `read_ratings(pandas.read_csv(file))`.
+
+The second makes the same checks on the rows, but knows the file's layout and may change its ids.
+"""
 
 import json
 import subprocess
@@ -14,56 +17,45 @@ from scale import peak_bytes
 
 from rec_helpers.data.reader import read_ratings
 
-SIZES = 100_000, 1_000_000
-LAYOUTS = "long", "wide"
-ITEMS, PER_USER = 2_000, 100  # so a wide sheet is 5% filled
+SIZES = 1_000_000, 10_000_000
+ITEMS, PER_USER = 50_000, 100
+WAYS = "read_csv", "file"
 
 
-def measure(layout):
-    """For each of SIZES, (CPU seconds, bytes added to the peak), read in a process of its own."""
-    figures = []
+def measure(size, turns=3):
+    """For each of WAYS, the least (CPU seconds, bytes added to the peak), in new processes."""
     with tempfile.TemporaryDirectory() as folder:
-        for size in SIZES:
-            path, ratings = Path(folder) / "ratings.csv", invented_ratings(size)
-            write(ratings, path, layout)
-            command = [sys.executable, __file__, str(path), layout]
-            child = subprocess.run(command, check=True, stdout=subprocess.PIPE)
-            seconds, peak, count, total = json.loads(child.stdout)
-            assert (count, total) == (size, ratings["rating"].sum())
-            figures.append((seconds, peak))
-    return figures
+        path = Path(folder) / "ratings.csv"
+        invented_ratings(size).to_csv(path, index=False)
+        runs = [[_in_a_process(path, way) for way in WAYS] for _ in range(turns)]
+    assert len({checksum for turn in runs for _, _, checksum in turn}) == 1, "the tables differ"
+    return np.min([[run[:2] for run in turn] for turn in runs], axis=0)
 
 
 def invented_ratings(size):
+    """A table in the form of MovieLens's ratings.csv."""
     rng, users = np.random.default_rng(42), size // PER_USER
     items = np.concatenate([rng.choice(ITEMS, PER_USER, replace=False) for _ in range(users)])
     return pd.DataFrame(
         {
-            "user": np.repeat([f"Person {n}" for n in range(users)], PER_USER),
-            "item": items,
+            "userId": np.repeat(np.arange(users), PER_USER),
+            "movieId": items,
             "rating": rng.integers(1, 11, size) / 2,
             "timestamp": rng.integers(900_000_000, 1_700_000_000, size),
         }
     )
 
 
-def write(ratings, path, layout):
-    if layout == "long":
-        ratings.to_csv(path, index=False)
-        return
-    with path.open("w") as file:
-        print("user", *(f"Film {n}" for n in range(ITEMS)), sep=",", file=file)
-        for user, own in ratings.groupby("user"):
-            cells = np.full(ITEMS, "", dtype=object)
-            cells[own["item"]] = own["rating"].to_numpy().astype(str)
-            print(user, ",".join(cells), sep=",", file=file)
+def _in_a_process(path, way):
+    command = [sys.executable, __file__, str(path), way]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def read_once(path, layout):
+def read_once(path, way):
     resting, started = psutil.Process().memory_info().rss, time.process_time()
-    ratings = read_ratings(path, layout=layout)
-    seconds = time.process_time() - started
-    return seconds, peak_bytes() - resting, len(ratings), ratings["rating"].sum()
+    ratings = read_ratings(path if way == "file" else pd.read_csv(path))
+    seconds, peak = time.process_time() - started, peak_bytes() - resting
+    return seconds, peak, int(pd.util.hash_pandas_object(ratings).sum())
 
 
 if __name__ == "__main__":

@@ -70,12 +70,14 @@ def slider():
 
 def read():
     met = []
-    for layout in reading.LAYOUTS:
-        (t1, m1), (t2, m2) = reading.measure(layout)
-        figures = f"{t1:.1f} s, {m1 / 1e6:.0f} MB to {t2:.1f} s, {m2 / 1e6:.0f} MB"
-        figures += f": {t2 / t1:.1f}x the time, {m2 / m1:.1f}x the memory"
-        work = f"read_ratings, {layout}, from 100,000 ratings to a million"
-        met.append(report(work, figures, "at most 12x each", max(t2 / t1, m2 / m1) <= 12))
+    for size in reading.SIZES:
+        (t1, m1), (t2, m2) = reading.measure(size)
+        figures = (
+            f"after read_csv {t1:.1f} s, {m1 / 1e6:.0f} MB; ours {t2:.1f} s, {m2 / 1e6:.0f} MB"
+        )
+        figures += f": {t2 / t1:.2f}x the time, {m2 / m1:.2f}x the memory"
+        work = f"read_ratings, a clean CSV of {size:,} rows"
+        met.append(report(work, figures, "at most 1.5x each", max(t2 / t1, m2 / m1) <= 1.5))
     return all(met)
 
 

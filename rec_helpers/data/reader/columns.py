@@ -3,9 +3,7 @@
 from collections.abc import Callable
 
 from rec_helpers.data.reader import names, scores, times
-from rec_helpers.data.reader.table import Notes, Options, Table, as_text, listing
-
-Roles = dict[str, int]
+from rec_helpers.data.reader.table import Notes, Options, Roles, Table, as_text, listing
 
 
 def mostly(test: Callable[[str], bool], texts: list[str]) -> bool:

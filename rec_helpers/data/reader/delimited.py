@@ -1,14 +1,26 @@
-"""Separated text: find the separator, and split the lines into rows with the csv module."""
+"""Separated text: judge the layout from a sample, then let `regular` read the file if it can.
+
+An odd file is split by the slower csv module, which can say on which line the oddity is.
+"""
 
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import islice, tee
 
-from rec_helpers.data.reader import header, table
-from rec_helpers.data.reader.table import Filled, Notes, Options, Table, as_text, listing, plural
+from rec_helpers.data.reader import header, limit, regular, table
+from rec_helpers.data.reader.table import (
+    Filled,
+    Notes,
+    Options,
+    Roles,
+    Table,
+    as_text,
+    listing,
+    plural,
+)
 
 _UNIT = "\x1f"  # Stands in for "::", since the csv module takes one character only.
 _SEPARATORS = (_UNIT, "\t", ";", "|", ",", " ")  # Of two that fit equally well, the earlier wins.
@@ -27,40 +39,44 @@ def _long_cells() -> Iterator[None]:
 
 
 @_long_cells()
-def from_text(text: str, options: Options, notes: Notes) -> Table:
-    lines = re.findall(r".*\n|.+", text)
-    start = lines[: 10 * table.SAMPLE_ROWS]
+def from_text(data: bytes, options: Options, notes: Notes) -> Table:
+    """`data` is UTF-8, with Unix line ends."""
+    start = "".join(islice(regular.lines(data), 10 * table.SAMPLE_ROWS)).encode()
     separator = max(_SEPARATORS, key=lambda candidate: _fit(start, candidate, options))
-    lines = _with_separator(lines, separator)
-    first = _first_records(lines, separator)
-    labels, skip = header.locate([cells for _, cells in first], options, notes)
-    top = [cells for _, cells in first[skip:] if any(cells)]
+    data = _with_separator(data, separator)
+    first = _first_rows(data, separator)
+    labels, skip = header.locate(first, options, notes)
+    top = [cells for cells in first[skip:] if any(cells)]
     if not top:
-        deque(_records(lines, separator, notes), maxlen=0)  # A stray quote may be the cause.
+        deque(_records(data, separator, notes), maxlen=0)  # A stray quote may be the cause.
         raise ValueError("The file has a header but no rows below it.")
     width = max(map(header.extent, [labels] if labels else top))
     rigid = labels is None or separator == " "  # Then any cell of a short row may be the lost one.
 
     @_long_cells()
-    def load(columns: Collection[int]) -> Filled:
-        body = islice(_records(lines, separator, notes), skip, None)
-        even = _of_width(body, width, rigid, notes)
+    def load(columns: Collection[int], roles: Roles) -> Filled:
+        # A wide table is mostly empty, and pandas would take memory for each empty cell.
+        if not options.wide and regular.is_regular(data, separator, skip, width):
+            return regular.load(data, separator, skip, list(columns), roles)
+        filled = sum(len(found.sample[column]) for column in columns) / len(top)
+        limit.check_memory(data.count(b"\n") * filled * limit.PER_CELL_OF_AN_ODD_FILE)
+        even = _of_width(islice(_records(data, separator, notes), skip, None), width, rigid, notes)
         return table.gather(((line, enumerate(cells)) for line, cells in even), columns)
 
-    return Table(labels and labels[:width], top, width, load, lambda line: f"line {line}")
+    found = Table(labels and labels[:width], top, width, load, lambda line: f"line {line}")
+    return found
 
 
-def _fit(lines: list[str], separator: str, options: Options) -> tuple[float, ...]:
+def _fit(data: bytes, separator: str, options: Options) -> tuple[float, ...]:
     """How well a separator explains the first rows. Higher is better."""
-    records = _first_records(_with_separator(lines, separator), separator)
-    rows = [cells for _, cells in records if any(cells)]
+    rows = list(filter(any, _first_rows(_with_separator(data, separator), separator)))
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return (-1,)
     width, count = widths.most_common(1)[0]
     top = header.named_row(rows, options)
     named = top is not None
-    evidence = lines if top is None else [" ".join(rows[top])]
+    evidence = regular.lines(data) if top is None else [" ".join(rows[top])]
     plausible = separator != " " or not _has_other_separator(evidence)
     splits = widths.total() > len(rows) / 2
     # The wrong separator leaves the quotes of a quoted file inside the cells.
@@ -68,36 +84,38 @@ def _fit(lines: list[str], separator: str, options: Options) -> tuple[float, ...
     return named and plausible, splits and plausible, -quotes, min(width, 3), count / len(rows)
 
 
-def _has_other_separator(lines: list[str]) -> bool:
+def _has_other_separator(lines: Iterable[str]) -> bool:
     """Spaces occur in every kind of file, so they separate only where nothing else could."""
     quoted_or_decimal = re.compile(r'"[^"]*"|(?<= )-?\d+,\d+(?!\S)|^-?\d+,\d+(?= \S+ )')
     bare = [quoted_or_decimal.sub("", line) for line in lines if line.strip()]
     return sum(bool(re.search(r"[,;|\t]|::", line)) for line in bare) >= len(bare) / 2
 
 
-def _with_separator(lines: list[str], separator: str) -> list[str]:
+def _with_separator(data: bytes, separator: str) -> bytes:
     if separator != _UNIT:
-        return lines
-    unquoted = re.compile(r'("[^"\n]*")|::')
-    return [unquoted.sub(lambda found: found[1] or _UNIT, line) for line in lines]
+        return data
+    parts = re.split(rb'("[^"\n]*")', data)  # Every other part is outside quotation marks.
+    parts[::2] = [part.replace(b"::", _UNIT.encode()) for part in parts[::2]]
+    return b"".join(parts)
 
 
-def _first_records(lines: list[str], separator: str) -> list[Record]:
-    records = islice(_records(lines, separator, notes=None), table.SAMPLE_ROWS)
-    return [(line, [as_text(cell) for cell in cells]) for line, cells in records]
+def _first_rows(data: bytes, separator: str) -> list[list[str]]:
+    records = islice(_records(data, separator, notes=None), table.SAMPLE_ROWS)
+    return [[as_text(cell) for cell in cells] for _, cells in records]
 
 
-def _records(lines: list[str], separator: str, notes: Notes | None) -> Iterator[Record]:
+def _records(data: bytes, separator: str, notes: Notes | None) -> Iterator[Record]:
     """Every row. Without `notes` this is only a trial of the separator, and objects to nothing."""
-    number, width, usual, strays = 1, 0, lines[0], []
-    # After one more line, even a quotation that opens on the last is seen to run on.
-    reader = csv.reader(chain(lines, ["\n"]), delimiter=separator, skipinitialspace=True)
+    number, width, usual, strays = 1, 0, next(regular.lines(data)), []
+    lines, same_lines = tee(regular.lines(data))
+    reader = regular.csv_rows(lines, separator)
     for cells in reader:
+        spanned = list(islice(same_lines, reader.line_num + 1 - number))
         if reader.line_num == number:
             if len(cells) > width:  # The first of the widest lines shows what a row looks like.
-                width, usual = len(cells), lines[number - 1]
+                width, usual = len(cells), spanned[0]
             yield number, cells
-        elif _are_rows(spanned := lines[number - 1 : reader.line_num], usual, separator):
+        elif _are_rows(spanned, usual, separator):
             strays.append(number)
             yield from enumerate((_split(line, separator) for line in spanned), number)
         elif notes is None or _is_closed(spanned, separator):

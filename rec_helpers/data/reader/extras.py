@@ -14,7 +14,7 @@ _CODE = re.compile(r"0\d+|\d{16,}")  # As a float, 007 or a very long number wou
 
 def parse(cells: Cells, notes: Notes) -> pd.Series:
     """Numbers as numbers, and anything else as it was given."""
-    if not pd.api.types.is_string_dtype(cells.values.dtype):
+    if cells.values.dtype.kind not in "OU":
         return cells.values.reset_index(drop=True)
     texts = cells.distinct[1]
     if all(map(ids.is_integer, texts)):

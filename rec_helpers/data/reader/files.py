@@ -10,12 +10,11 @@ from pathlib import Path
 import chardet
 from xopen import xopen
 
-from rec_helpers.data.reader import delimited, structured, workbook
-from rec_helpers.data.reader.limit import check_size
+from rec_helpers.data.reader import delimited, limit, structured, workbook
 from rec_helpers.data.reader.table import Notes, Options, Table, listing, plural
 
 _SAVE_AS = "Save the ratings as CSV, xlsx, JSON or Parquet."
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_ENCODINGS = ["ascii", "cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _REFUSED = {
     rb"\x80[\x02-\x05]": "a pickle, which is never opened because it can run code",
     rb"\xd0\xcf\x11\xe0": "an old (.xls) or password-protected Office file",
@@ -44,7 +43,7 @@ def open_table(source: str | os.PathLike, options: Options, notes: Notes) -> Tab
         raise MissingFileError(
             f"There is no file at {str(path)[:300]!r}. A relative path starts from {Path.cwd()}."
         )
-    check_size(path.stat().st_size, options.max_bytes)
+    limit.check_size(path.stat().st_size, options.max_bytes)
     try:
         return _recognise(path.read_bytes(), options, notes)
     except PermissionError as error:
@@ -63,28 +62,34 @@ def _recognise(packed: bytes, options: Options, notes: Notes, depth: int = 0) ->
             raise ValueError(f"The file is {kind}. {_SAVE_AS}")
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            check_size(sum(member.file_size for member in archive.infolist()), options.max_bytes)
+            size = sum(member.file_size for member in archive.infolist())
+            limit.check_size(size, options.max_bytes)
             if "xl/workbook.xml" in archive.namelist():
+                limit.check_memory(limit.PER_BYTE_OF_XLSX * size)
                 return workbook.from_xlsx(data, options, notes)
             return _recognise(_only_member(archive), options, notes, depth + 1)
     if data.startswith(b"PAR1\x15"):
         return structured.from_parquet(data, options)
     data = data.removesuffix(b"\x1a")  # DOS's end-of-file mark
+    limit.check_memory(max(limit.PER_BYTE_OF_TEXT * len(data), limit.PER_ROW * data.count(b"\n")))
     text = _text(data, options.encoding, notes) if data else ""
     if re.fullmatch(r"[\s,;|]*+", text):
         raise ValueError("The file is empty. Export the ratings again.")
     if _JSON.match(text):
+        limit.check_memory(limit.PER_BYTE_OF_JSON * len(text))
         return structured.from_json(text)
-    return delimited.from_text(text, options, notes)
+    return delimited.from_text(text.encode(), options, notes)
 
 
 def _unpacked(data: bytes, max_bytes: float) -> bytes:
     try:
         # Given a path, xopen would trust the extension over the content.
         with xopen(io.BytesIO(data), "rb", threads=0) as stream:
+            if stream.read(100) == data[:100]:
+                return data
             # Count before keeping anything, so that a file over the limit costs no memory.
             while stream.read(2**20):
-                check_size(stream.tell(), max_bytes)
+                limit.check_size(stream.tell(), max_bytes)
             stream.seek(0)
             return stream.read()
     except (ValueError, MemoryError):
@@ -110,7 +115,7 @@ def _only_member(archive: zipfile.ZipFile) -> bytes:
 
 
 def _text(data: bytes, given: str | None, notes: Notes) -> str:
-    """The text, with Unix line ends and no byte-order mark."""
+    """The text, with no byte-order mark, Unix line ends, and one of them at its end."""
     encoding = (
         given or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
     )
@@ -129,8 +134,8 @@ def _text(data: bytes, given: str | None, notes: Notes) -> str:
             "The file is not UTF-8, so it was read as Windows-1252, which affects "
             f"{plural(count, 'character')}. If names look garbled, {advice}."
         )
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise ValueError(f"At line {line}: a NUL byte, so the file is binary or damaged.")
-    return text
+    return text if re.fullmatch(".\n", text[-2:]) else text.rstrip("\n") + "\n"

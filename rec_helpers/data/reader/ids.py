@@ -12,6 +12,8 @@ _REFORMATTED = re.compile(r"\d+\.0+|\d\.\d+[eE]\+\d+|[1-9]\d{0,2}([,. ]\d{3})+")
 
 
 def parse(cells: Cells, role: str, as_given: bool, notes: Notes) -> pd.Series:
+    if cells.values.dtype == "int64":
+        return cells.values.reset_index(drop=True)
     codes, texts = cells.distinct
     if as_given:
         given = cells.values.reset_index(drop=True)

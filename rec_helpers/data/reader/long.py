@@ -12,7 +12,7 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
     roles = columns.choose(table, options, notes)
     kept = columns.kept(table, options)
     kinds = _possible_kinds(table, roles, options)
-    rows, filled = table.load({*roles.values(), *kept.values(), *kinds})
+    rows, filled = table.load({*roles.values(), *kept.values(), *kinds}, roles)
     cells = {role: table.cells(filled[c].reindex(rows), c) for role, c in roles.items()}
     skip = _not_data(table, roles, cells, notes)
     skip |= _without_ids(cells, ~skip, notes)
@@ -21,6 +21,7 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
     has_kinds = False
     for column in kinds:
         values = table.cells(filled[column].reindex(rows[~skip]), column).distinct[1]
+        values = list(dict.fromkeys(values))
         has_kinds |= len(values) > 1 and names.is_kind(table.names[column])
         if 1 < len(values) <= _FEW and column not in kept.values():
             notes.append(

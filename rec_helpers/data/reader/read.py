@@ -83,12 +83,18 @@ def read_ratings(
         else:
             raise ValueError(f"source must be a path or a DataFrame, not {type(source).__name__}.")
         entries = (wide if options.wide else long).entries(table, options, notes)
+        del table  # It holds the whole file.
         entries = _rated(entries, options, notes)
         ratings = _assemble(entries, isinstance(source, pd.DataFrame), options, notes)
         if repeats is None:
             repeats = _keeps_repeats(ratings, entries.has_kinds, options, notes)
         if not repeats:
             ratings = _once_per_pair(ratings, options, notes)
+    except MemoryError as error:
+        raise ValueError(
+            f"The data is too large for the memory. {str(error) or 'None is left'}. Use a computer "
+            "with more, or save a part of the data, such as all the rows of one user in ten."
+        ) from None
     except ValueError as error:
         for note in notes:  # An earlier assumption is often the real cause.
             error.add_note(f"Before that: {note}")

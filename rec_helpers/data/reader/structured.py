@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from rec_helpers.data.reader.limit import check_size
-from rec_helpers.data.reader.table import SAMPLE_ROWS, Filled, Options, Table, as_text
+from rec_helpers.data.reader import limit
+from rec_helpers.data.reader.table import SAMPLE_ROWS, Filled, Options, Roles, Table, as_text
 
 
 def from_frame(frame: pd.DataFrame, options: Options) -> Table:
@@ -39,7 +39,7 @@ def _table(frame: pd.DataFrame, labels: list[Any] | None, place: Callable[[int],
     rows = frame.set_axis(range(frame.shape[1]), axis="columns").reset_index(drop=True)
     top = [list(map(as_text, row)) for row in rows.head(SAMPLE_ROWS).astype(object).to_numpy()]
 
-    def load(columns: Collection[int]) -> Filled:
+    def load(columns: Collection[int], roles: Roles) -> Filled:
         return rows.index[rows.notna().any(axis="columns")], {c: rows[c].dropna() for c in columns}
 
     return Table(labels, top, frame.shape[1], load, place)
@@ -59,7 +59,9 @@ def from_parquet(data: bytes, options: Options) -> Table:
         about = source.metadata
         stored = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
         # Repeated values take almost no room in Parquet, even before compression.
-        check_size(max(stored, 8 * about.num_rows * about.num_columns), options.max_bytes)
+        size = max(stored, 8 * about.num_rows * about.num_columns)
+        limit.check_size(size, options.max_bytes)
+        limit.check_memory(size + limit.PER_ROW * about.num_rows)
         frame = source.read().to_pandas(integer_object_nulls=True)
     except pyarrow.ArrowException as error:
         raise ValueError(f"The Parquet file is damaged or incomplete ({error}).") from error

@@ -10,9 +10,12 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
+from rec_helpers.data.reader import limit
+
 SAMPLE_ROWS = 200
 
 Hint = str | int | None
+Roles = dict[str, int]  # The column of the user, of the item and so on.
 Notes = list[str]  # What was assumed or dropped. Each entry becomes one warning.
 # The key of each row that is not blank, and for each column its filled cells, indexed by that key.
 Filled = tuple[pd.Index, dict[int, pd.Series]]
@@ -62,11 +65,11 @@ def plural(count: int | np.integer, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listing(values: Iterable[object], limit: int = 8) -> str:
+def listing(values: Iterable[object], most: int = 8) -> str:
     """The first few values, quoted and shortened for a message."""
     texts = [str(value) for value in values]
-    shown = [repr(text if len(text) <= 60 else text[:60] + "…") for text in texts[:limit]]
-    return ", ".join(shown) + (f" and {len(texts) - limit} more" if len(texts) > limit else "")
+    shown = [repr(text if len(text) <= 60 else text[:60] + "…") for text in texts[:most]]
+    return ", ".join(shown) + (f" and {len(texts) - most} more" if len(texts) > most else "")
 
 
 @dataclass
@@ -84,6 +87,7 @@ class Cells:
         except (TypeError, NotImplementedError):
             nested = ~self.values.astype(object).map(pd.api.types.is_scalar).to_numpy()
             self.refuse(nested, "is not a single value. Give each rating a row of its own.")
+        limit.check_memory(limit.PER_DISTINCT_VALUE * len(uniques))
         return codes, list(map(as_text, np.asarray(uniques)))
 
     def each(self, per_text: Any) -> np.ndarray:
@@ -116,7 +120,7 @@ class Table:
     labels: list[Any] | None  # None without a header.
     top: list[list[str]]  # The first rows, from which the layout is judged.
     width: int
-    load: Callable[[Collection[int]], Filled]  # Reads all rows, for these columns.
+    load: Callable[[Collection[int], Roles], Filled]  # Reads all rows, for these columns.
     place: Callable[[int], str]  # From the key of a row to, say, "line 7".
     row_labels: int = 0  # The column that would label the rows of a wide table.
 

@@ -67,7 +67,7 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
 
 def _filled(table: Table, asked: set[int], notes: Notes) -> tuple[pd.Index, dict[int, Cells]]:
     """The people's rows, and their filled cells in each column that is in use."""
-    rows, filled = table.load(range(table.width))
+    rows, filled = table.load(range(table.width), {})
     used = [c for c, name in enumerate(table.names) if name or len(filled[c]) or c in asked]
     cells = {c: table.cells(filled[c], c) for c in used}
     cells = {c: column.keep(~column.among("")) for c, column in cells.items()}

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from rec_helpers.data.reader import header, table
-from rec_helpers.data.reader.table import Filled, Notes, Options, Table, as_text, listing
+from rec_helpers.data.reader.table import Filled, Notes, Options, Roles, Table, as_text, listing
 
 Sheet = dict[int, dict[int, str]]  # The text of each filled cell, by row number and column.
 
@@ -29,7 +29,7 @@ def from_xlsx(data: bytes, options: Options, notes: Notes) -> Table:
     if not top[skip:]:
         raise ValueError(f"Sheet {name!r} has a header but no rows below it.")
 
-    def load(columns: Collection[int]) -> Filled:
+    def load(columns: Collection[int], roles: Roles) -> Filled:
         return table.gather(((n, rows[n].items()) for n in islice(rows, skip, None)), columns)
 
     width = 1 + max(map(max, islice(rows.values(), skip - bool(labels), None)))

@@ -137,6 +137,6 @@ def test_a_matrix_too_large_is_refused_before_it_is_allocated(model, side, matri
 
 @pytest.mark.usefixtures("sixteen_gb_free")
 def test_a_containers_share_of_memory_counts(monkeypatch):
-    monkeypatch.setenv("MEM_LIMIT", "2000000000")
+    monkeypatch.setenv("MEM_LIMIT", str(psutil.Process().memory_info().rss + 2_000_000_000))
     with pytest.raises(ValueError, match="2.0 GB of memory"):
         rh.fit(KNNBasic(), pd.DataFrame({"user": np.arange(9_200), "item": 0, "rating": 3.0}))

@@ -14,6 +14,7 @@ import zipfile
 
 import openpyxl
 import pandas as pd
+import psutil
 import pytest
 from pandas.testing import assert_frame_equal
 from xopen import xopen
@@ -257,6 +258,25 @@ def test_a_file_over_the_limit_is_not_loaded(save):
         assert tracemalloc.get_traced_memory()[1] < 10_000_000
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"user,item,rating\n" + b"1,2,4\n" * 2_000_000,
+        gzip.compress(b"user,item,rating\n" + b"1,2,4\n" * 2_000_000, compresslevel=1),
+        b'{"user": 1, "item": 2, "rating": 4}\n' * 400_000,
+        b"user" + b",x" * 100 + b"\n" + (b"a" + b",4" * 100 + b"\n") * 20_000,
+    ],
+    ids=["CSV", "gzip", "JSON", "wide"],
+)
+def test_a_file_that_cannot_fit_in_memory_is_refused(read, monkeypatch, content):
+    monkeypatch.setenv("MEM_LIMIT", str(psutil.Process().memory_info().rss + 100_000_000))
+    with pytest.raises(
+        ValueError, match=r"needs over \d+ MB, and \d+ MB is free.*part of the data"
+    ):
+        read(content, layout="wide" if content.startswith(b"user,x") else "long")
+    assert_frame_equal(read(CLEAN)[0], TABLE)
 
 
 def test_sources_that_are_no_file(tmp_path):
