@@ -1,9 +1,6 @@
 """The rec-grade command: from a class's notebooks to a sheet of marks.
 
-`submissions` lists the notebooks, `code` reads their cells, and `editions` tells the lesson.
-`answers` picks the cells to run, `runner` runs them, `marks` scores, and `reports` writes.
+`submissions` reads the files, `platforms` says whose they are, and `editions` tells the lesson.
+`steps` puts our checks among a notebook's cells, and `execution` runs them in a `kernel`, which
+`launcher` starts inside the `sandbox`. `marks` adds the notes, and `reports` and `roster` write.
 """
-
-from rec_workbook.grade.command import main
-
-__all__ = ["main"]

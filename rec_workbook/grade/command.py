@@ -1,59 +1,72 @@
 """The options of rec-grade, and the checks that come before any student's code is run."""
 
 import argparse
+import contextlib
 import os
+import signal
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rec_helpers.teaching.exercises.by_hand import read_id
 from rec_workbook.errors import exit_on_error
 from rec_workbook.files import write_whole
-from rec_workbook.grade import reports, submissions
+from rec_workbook.grade import processes, reports, sandbox, submissions
+from rec_workbook.grade.kernel import Limits
 from rec_workbook.grade.marks import mark_class
-from rec_workbook.grade.runner import Limits
+from rec_workbook.grade.roster import Roster
 
-WARNING = (
-    "This runs the students' code, with your access to files and the network. It is no sandbox: "
-    "docs/marking.md shows how to run it in a container."
-)
+UNCONFINED = "the students' code runs with your access to files and the network"
+BYTES_FOR_A_ROW, BYTES_FOR_A_PAGE = 2_000, 30_000  # reserved on the disk
 
 
-@exit_on_error("rec-grade", "Choose a place that you can read and write.")
+@exit_on_error("rec-grade", "Choose a place that you can read and write, and close the file.")
 def main(argv: Sequence[str] | None = None) -> None:
     args = _parser().parse_args(argv)
+    processes.clear_up_after_killed_runs()
     ids = _read_ids(args.ids) if args.ids else None
-    found = submissions.find(args.submissions)
-    names = reports.page_names([notebook.name for notebook in found.notebooks])
+    roster = Roster(args.roster) if args.roster else None
+    copy = args.roster and args.csv.with_name(f"{args.roster.stem}-marked{args.roster.suffix}")
+    ours = [path for path in (args.csv, args.feedback, args.ids, args.roster, copy) if path]
+    found, extras = submissions.find(args.submissions, [path.resolve() for path in ours])
+    names = reports.page_names([submission.file for submission in found])
     pages = [args.feedback / name for name in names] if args.feedback else []
-    _check_outputs(args, pages)
+    _check_places(args, [args.csv, *[copy] * bool(copy), *pages])
 
-    print(WARNING, file=sys.stderr, flush=True)
-    rows = mark_class(found.notebooks, Limits(args.seconds, args.memory), args.jobs, ids)
-    write_whole(args.csv, reports.sheet(rows))
-    for path, marks in zip(pages, rows, strict=False):
-        write_whole(path, reports.page(marks))
+    if args.unconfined:
+        print(f"rec-grade: {UNCONFINED}.", file=sys.stderr, flush=True)
+    with (
+        _signals_as_ctrl_c(),
+        _reserved(args.csv.parent, BYTES_FOR_A_ROW * len(found) * 2),
+        _reserved(args.feedback or args.csv.parent, BYTES_FOR_A_PAGE * len(pages)),
+    ):
+        limits = Limits(args.seconds, args.memory, confined=not args.unconfined)
+        rows = mark_class(found, limits, args.jobs, ids)
 
     marked = sum(bool(marks.lesson) for marks in rows)
-    print(f"{args.csv}: {marked} of {len(rows)} notebooks marked.")
+    print(f"{_save(args.csv, reports.sheet(rows))}: {marked} of {len(rows)} hand-ins marked.")
     if marked < len(rows):
         print("The note column says why the others were not.")
+    for path, marks in zip(pages, rows, strict=False):
+        _save(path, reports.page(marks))
     if pages:
         print(f"{args.feedback}: a page of feedback for each.")
-    if others := sorted(found.other_files):
-        print(f"Passed over, as they are not notebooks ({len(others)}):")
-        print(*(f"  {name!r}" for name in others[:20]), *["  ..."][: len(others) > 20], sep="\n")
+    for name in extras:
+        print(f"Passed over, as its hand-in has a row already: {name!r}")
+    if roster:
+        notes = roster.add(rows)
+        print(f"{_save(copy, roster.book.saved())}: your roster, with the marks.", *notes, sep="\n")
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="rec-grade", description="Mark a class's notebooks.", epilog=WARNING
-    )
+    parser = argparse.ArgumentParser(prog="rec-grade", description="Mark a class's notebooks.")
     add = parser.add_argument
     add("submissions", type=_path, metavar="SUBMISSIONS", help="a folder, a zip or one notebook")
     add("--csv", type=_path, default="marks.csv", metavar="FILE", help="default: %(default)s")
     add("--feedback", type=_path, metavar="FOLDER", help="write a page for each notebook here")
+    add("--roster", type=_path, metavar="FILE", help="your gradebook: a copy gets the marks")
+    add("--unconfined", action="store_true", help=f"only for work that you trust: {UNCONFINED}")
     add("--overwrite", action="store_true", help="replace marks and feedback that are there")
     add(
         "--ids",
@@ -61,7 +74,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="the class's ids, one to a line: by-hand exercises then count only under one of them",
     )
-    add("--seconds", type=_count, default=20, help="time for each answer (default: %(default)s)")
+    add("--seconds", type=_count, default=20, help="time for each cell (default: %(default)s)")
     add(
         "--memory",
         type=_count,
@@ -101,17 +114,51 @@ def _read_ids(path: Path) -> set[str]:
     return ids
 
 
-def _check_outputs(args: argparse.Namespace, pages: list[Path]) -> None:
+def _check_places(args: argparse.Namespace, outputs: list[Path]) -> None:
     """Refuse now what would fail, or lose a file, after minutes of marking."""
     if args.csv.suffix.lower() != ".csv" or args.csv.is_dir():
         raise ValueError(f"--csv is {args.csv}. Name a file that ends in .csv.")
-    if args.ids and args.csv.resolve() == args.ids.resolve():
-        raise ValueError(f"{args.csv} is the list of ids. Choose another name for the marks.")
-    if (taken := [path for path in (args.csv, *pages) if path.exists()]) and not args.overwrite:
+    if args.csv.resolve() in [path.resolve() for path in (args.ids, args.roster) if path]:
+        raise ValueError(f"{args.csv} is your class list. Choose another name for the marks.")
+    for folder in sandbox.readable_paths():
+        if args.submissions.resolve().is_relative_to(folder):
+            raise ValueError(f"students' code may read {folder}. Move the hand-ins out of it.")
+    if (taken := [path for path in outputs if path.exists()]) and not args.overwrite:
         more = f", with {len(taken) - 1} more" if len(taken) > 1 else ""
         raise ValueError(
             f"{taken[0]} is already there{more}. Choose another name, or add --overwrite."
         )
-    for path in (args.csv, *pages[:1]):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
+    for path in taken:
+        path.open("ab").close()  # Windows refuses this while Excel has the file open
+
+
+@contextlib.contextmanager
+def _reserved(folder: Path, size: int) -> Iterator[None]:
+    """Hold room for the results, so that a full disk is found before the marking."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=folder) as file:
+        file.write(os.urandom(size))
+        file.flush()
+        yield
+
+
+@contextlib.contextmanager
+def _signals_as_ctrl_c() -> Iterator[None]:
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    with contextlib.ExitStack() as stack:
+        for number in numbers:
+            if signal.getsignal(number) is signal.SIG_DFL:  # nohup's choice is respected
+                signal.signal(number, signal.default_int_handler)
+                stack.callback(signal.signal, number, signal.SIG_DFL)
+        yield
+
+
+def _save(path: Path, content: bytes) -> Path:
+    """Write a result, under another name if its file was opened in Excel during the marking."""
+    try:
+        write_whole(path, content)
+    except PermissionError:
+        locked, path = path, path.with_stem(f"{path.stem}-{os.getpid()}")
+        write_whole(path, content)
+        print(f"{locked} is in use, so {path} was written in its place.")
+    return path

@@ -1,6 +1,6 @@
 """Which lesson a notebook is, and from which release."""
 
-import ast
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -8,14 +8,15 @@ from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
 
-from rec_helpers.teaching.exercises import EXERCISES
-from rec_helpers.teaching.exercises.answers import Question
-from rec_workbook import cells, originals, places
+from rec_workbook import originals, places
+from rec_workbook.cells import defined_names, fingerprint
 from rec_workbook.files import read_notebook
-from rec_workbook.grade.code import Cell, calls, read_cell
+from rec_workbook.grade.code import check_calls
 from rec_workbook.originals import Original
 
-ENOUGH_SIGNS = 2  # one function called `mae` does not make a notebook lesson 01
+ENOUGH_FEATURES = 2  # one function called `mae` does not make a notebook lesson 01
+
+_LAST_HEADING = re.compile(r".*^#{2,4} +([^\n]+)(.*)", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,81 +25,76 @@ class Edition:
 
     release: str  # empty for the present one
     original: Original
-    imports: str
+    present_cells: list[NotebookNode]  # of the lesson that has this name today
 
     @property
     def lesson(self) -> str:
         return PurePosixPath(self.original.lesson).stem
 
     @cached_property
-    def checks(self) -> dict[str, list[str]]:
-        made = calls([read_cell(stub) for stub in self.original.stubs.values()])
-        known = (call for call in made if call.function == "check" and call.exercise in EXERCISES)
-        return {call.exercise: call.arguments for call in known}
-
-    @cached_property
-    def questions(self) -> list[str]:
-        return [name for name in self.checks if isinstance(EXERCISES[name], Question)]
-
-    @cached_property
-    def exercises(self) -> dict[str, list[str]]:
-        """The variables that hold each exercise's answer."""
-        return {name: each for name, each in self.checks.items() if name not in self.questions}
+    def checks(self) -> dict[str, tuple[str, ...]]:
+        """What the check cell of each exercise and question passes."""
+        calls = (call for stub in self.original.stubs.values() for call in check_calls(stub))
+        return {call.exercise: call.arguments for call in calls}
 
     @cached_property
     def given(self) -> set[str]:
         """The fingerprints of the cells that a student is not asked to change."""
-        marks = self.original.fingerprints
-        return {marks[id] for id in marks.keys() - self.original.stubs.keys()}
+        fingerprints = self.original.fingerprints
+        return {fingerprints[id] for id in fingerprints.keys() - self.original.stubs.keys()}
 
     @cached_property
-    def signs(self) -> set[str]:
-        answers = {f"define {name}" for names in self.exercises.values() for name in names}
+    def features(self) -> set[str]:
+        answers = {f"define {name}" for names in self.checks.values() for name in names}
         return self.given | answers | {f"check {name}" for name in self.checks}
+
+    def wordings(self, notebook: list[NotebookNode]) -> dict[str, tuple[str, str]]:
+        """Return the heading above each check, and the text under it.
+
+        Only fingerprints of an earlier release are kept, so its text comes from the `notebook`.
+        """
+        cells = [*notebook, *self.present_cells]
+        texts = {fingerprint(cell): cell.source for cell in cells if cell.cell_type == "markdown"}
+        found, heading = {}, None
+        for id, cell_fingerprint in self.original.fingerprints.items():
+            heading = _LAST_HEADING.match(texts.get(cell_fingerprint, "")) or heading
+            for call in check_calls(self.original.stubs.get(id, "")):
+                if heading:
+                    found[call.exercise], heading = (heading[1], heading[2]), None
+        return found
 
 
 @cache
 def editions() -> list[Edition]:
     """Return every edition of every lesson, the newest first."""
     record, source = originals.editions(), places.source_folder()
-    recorded, found, imports = record.pop("current"), [], {}
+    recorded, found, present = record.pop("current"), [], {}
     for name in places.lessons_in(source):
         lesson = read_notebook(source / name)
-        original, imports[name] = Original.of(name, lesson), _imports(lesson)
+        original, present[name] = Original.of(name, lesson), lesson.cells
         if name in recorded:  # the teacher may have typed in the lessons at hand
             stubs = {id: recorded[name].stubs.get(id, text) for id, text in original.stubs.items()}
             original = replace(original, stubs=stubs)
-        found.append(Edition("", original, imports[name]))
+        found.append(Edition("", original, lesson.cells))
     for release in sorted(record, reverse=True):
         for name, original in record[release].items():
-            found.append(Edition(release, original, imports.get(name, "")))
+            found.append(Edition(release, original, present.get(name, [])))
     return found
 
 
-def variables(exercise: str) -> list[list[str]]:
-    """Return each edition's names for an answer. An updated copy may hold an older one's."""
-    named = (tuple(each.exercises[exercise]) for each in editions() if exercise in each.exercises)
-    return [list(names) for names in dict.fromkeys(named)]
-
-
-def recognise(fingerprints: list[str], code: list[Cell]) -> Edition:
+def recognise(notebook: list[NotebookNode]) -> Edition:
     """Return the edition that a notebook has most in common with, or the newest of equals.
 
     Its file name, metadata and cell ids play no part, since all change on the way to a teacher.
     Deleting an exercise does not make it an older edition, as the rest of its text is the newer's.
     """
-    signs = {*fingerprints, *(f"check {call.exercise}" for call in calls(code))}
-    signs |= {f"define {name}" for cell in code for name in cell.defines}
-    best = max(editions(), key=lambda edition: len(signs & edition.signs))
-    pairs = {(edition.lesson, sign) for edition in editions() for sign in signs & edition.signs}
-    lessons_with = Counter(sign for _, sign in pairs)
-    if sum(lessons_with[sign] == 1 for sign in signs & best.signs) < ENOUGH_SIGNS:
+    features = set(map(fingerprint, notebook))
+    for source in (cell.source for cell in notebook if cell.cell_type == "code"):
+        features |= {f"check {call.exercise}" for call in check_calls(source)}
+        features |= {f"define {name}" for name in defined_names(source)}
+    best = max(editions(), key=lambda edition: len(features & edition.features))
+    pairs = {(each.lesson, feature) for each in editions() for feature in features & each.features}
+    lessons_with = Counter(feature for _, feature in pairs)
+    if sum(lessons_with[feature] == 1 for feature in features & best.features) < ENOUGH_FEATURES:
         raise ValueError("This is not one of the workbook's lessons.")
     return best
-
-
-def _imports(lesson: NotebookNode) -> str:
-    code = (c for c in lesson.cells if c.cell_type == "code" and "exercise" not in cells.tags(c))
-    statements = (statement for cell in code for statement in read_cell(cell.source).statements)
-    imports = (each for each in statements if isinstance(each, ast.Import | ast.ImportFrom))
-    return "\n".join(map(ast.unparse, imports))

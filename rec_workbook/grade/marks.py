@@ -1,169 +1,159 @@
-"""Mark one notebook, or a class's."""
+"""Mark a class's hand-ins, and note what the teacher may want to look at."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
-from threading import Lock
 from typing import NamedTuple
 
-import nbformat
-from nbformat import NotebookNode
-
+import rec_helpers as rh
 from rec_helpers._core.progress import Progress
 from rec_helpers.teaching.exercises import EXERCISES
 from rec_helpers.teaching.exercises.by_hand import ByHand
-from rec_helpers.teaching.exercises.functions import Write
 from rec_helpers.teaching.exercises.verdict import Verdict
-from rec_workbook.grade import runner
-from rec_workbook.grade.answers import Try, Work
-from rec_workbook.grade.editions import editions
-from rec_workbook.grade.runner import Limits, Runner
+from rec_workbook.cells import call_in, defined_names
+from rec_workbook.grade.code import check_calls
+from rec_workbook.grade.editions import Edition, editions, recognise
+from rec_workbook.grade.execution import NotebookRun, Result
+from rec_workbook.grade.kernel import Limits
+from rec_workbook.grade.steps import is_question, own_cells, plan
 from rec_workbook.grade.submissions import Submission
-from rec_workbook.grade.worker import Job
-
-MAX_CELLS = 1000
-_READING = Lock()  # Python's parser and its warning filters are not for two threads at once
 
 
-class Result(NamedTuple):
+class Answer(NamedTuple):
+    heading: str  # such as "Exercise 1: by hand"
+    wording: str  # Markdown
+    problem: str  # the numbers of a by-hand exercise
+    code: str
     verdict: Verdict
-    code: str = ""  # the cell that was marked
-    trouble: str = ""  # for the note
-    problem: str = ""  # the numbers of a by-hand exercise
 
 
-@dataclass
+@dataclass(eq=False)
 class Marks:
-    file: str
+    submission: Submission
     lesson: str = ""  # empty if the file could not be marked
     student: str = ""
-    exercises: dict[str, Result] = field(default_factory=dict)
-    questions: dict[str, Result] = field(default_factory=dict)
+    exercises: dict[str, Answer] = field(default_factory=dict)
+    questions: dict[str, Answer] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    teacher_notes: list[str] = field(default_factory=list)  # not for the page of feedback
+
+
+def score(answers: dict[str, Answer]) -> int:
+    return sum(answer.verdict.passed for answer in answers.values())
 
 
 def mark_class(
-    notebooks: list[Submission], limits: Limits, jobs: int, ids: Collection[str] | None = None
+    submissions: list[Submission], limits: Limits, jobs: int, ids: Collection[str] | None = None
 ) -> list[Marks]:
     """Mark `jobs` notebooks at a time. With `ids`, by-hand work counts only under one of them."""
-    runner.prepare()
     editions()  # a damaged lesson of our own should stop the command, and not fill every note
-    with ThreadPoolExecutor(jobs) as pool, Progress(len(notebooks), "Marking", "notebook") as bar:
+    sheet, runs = [Marks(submission) for submission in submissions], {}
+    for marks in sheet:
         try:
-            futures = [pool.submit(mark, notebook, limits, ids) for notebook in notebooks]
-            for future in as_completed(futures):
+            if marks.submission.fault:
+                raise ValueError(marks.submission.fault)
+            edition = recognise(marks.submission.cells)
+            runs[marks] = (
+                edition,
+                NotebookRun([*plan(marks.submission.cells, edition)], limits, ids),
+            )
+        except ValueError as error:
+            marks.notes.append(f"Not marked. {error}")
+    _fetch_data([cell for marks in runs for cell in marks.submission.cells])
+    with ThreadPoolExecutor(jobs) as pool, Progress(len(runs), "Marking", "notebook") as bar:
+        try:
+            for future in as_completed([pool.submit(run.run) for _, run in runs.values()]):
                 future.result()
                 bar.update()
         except BaseException:
-            limits.stop.set()
+            limits.cancelled.set()
             pool.shutdown(cancel_futures=True)
             raise
-    sheet = [future.result() for future in futures]
-    _note_shared_ids(sheet)
+    for marks, (edition, run) in runs.items():
+        _fill_in(marks, edition, run)
+    _note_repeats(sheet)
     return sheet
 
 
-def mark(submission: Submission, limits: Limits, ids: Collection[str] | None = None) -> Marks:
-    try:
-        return _mark_work(submission.name, _read(submission.read()), limits, ids)
-    except (ValueError, RecursionError) as error:
-        return Marks(submission.name, notes=[f"Not marked. {error}"])
+def _fetch_data(cells: list) -> None:
+    """The kernels have no network. A lesson goes on without an optional data set, as do we."""
+    code = "".join(cell.source for cell in cells if cell.cell_type == "code")
+    rh.load_ratings()
+    for sign, fetch in {"load_coat(": rh.load_coat, "ml-100k": _load_100k}.items():
+        with contextlib.suppress(OSError):
+            if sign in code:
+                fetch()
 
 
-def _mark_work(file: str, work: Work, limits: Limits, ids: Collection[str] | None) -> Marks:
-    marks = Marks(file, work.edition.lesson, work.student())
-    with Runner(limits) as process:
-        for name in work.edition.exercises:
-            marks.exercises[name] = _mark_exercise(name, work, marks, process, ids)
-    for name in work.edition.questions:
-        letter = work.letter(name)
-        typed = "" if letter is ... else repr(letter)
-        marks.questions[name] = Result(EXERCISES[name].check(letter), typed)
-    marks.notes += _notes(work, marks)
-    return marks
+def _load_100k() -> object:
+    return rh.load_ratings("ml-100k")
 
 
-def _read(content: bytes) -> Work:
-    """Validation is left out: a fault in an output or in the metadata should cost no marks."""
-    try:
-        notebook = nbformat.convert(nbformat.reader.reads(content.decode("utf-8-sig")), 4)
-        cells = [
-            NotebookNode(cell_type=cell.cell_type, source="".join(cell.source), metadata={})
-            for cell in notebook.cells
-        ]
-    except Exception:  # nbformat's errors have no common base
-        raise ValueError("The file is not a readable notebook.") from None
-    if len(cells) > MAX_CELLS:
-        raise ValueError(f"It has more than {MAX_CELLS:,} cells.")
-    with _READING:
-        return Work(cells)
+def _fill_in(marks: Marks, edition: Edition, run: NotebookRun) -> None:
+    cells = marks.submission.cells
+    wordings = edition.wordings(cells)
+    marks.lesson, marks.student = edition.lesson, run.last_id
+    marks.notes += [f"Made from release {edition.release}."] if edition.release else []
+    for name in edition.checks:
+        answers, kind = (
+            (marks.questions, "Question") if is_question(name) else (marks.exercises, "Exercise")
+        )
+        heading, wording = wordings.get(name, (f"{kind} {len(answers) + 1}", ""))
+        result, exercise = run.results.get(name), EXERCISES[name]
+        verdict, code, problem, note = Verdict("waiting", "No answer was checked."), "", "", ""
+        if result:
+            verdict, note = _with_error(result, run.errors)
+            typed = [each for each in result.check.call.arguments if each != "..."]
+            code = "\n\n".join(typed if is_question(name) else result.check.answer_cells)
+        if result and isinstance(exercise, ByHand):
+            marks.student = result.student if verdict.passed else marks.student
+            problem = repr(exercise.problem(result.student))
+        answers[name] = Answer(heading, wording, problem, code, verdict)
+        if not verdict.passed and (note := note or _unmarked_work(name, edition, cells, verdict)):
+            marks.notes.append(f"{heading.partition(':')[0]} ({name}): {note.rstrip('.')}.")
+    marks.notes += dict.fromkeys(run.notes)
+    checked = {call[1] for cell in cells if (call := call_in(cell.source))}
+    if others := sorted(checked & EXERCISES.keys() - edition.checks.keys()):
+        marks.notes.append(f"Not of this lesson, and not marked: {', '.join(others)}.")
 
 
-def _mark_exercise(
-    name: str, work: Work, marks: Marks, process: Runner, ids: Collection[str] | None
-) -> Result:
-    """Return the result of the best try: a right one, or else the last that is wrong."""
-    if ids is not None and isinstance(EXERCISES[name], ByHand) and marks.student not in ids:
-        trouble = "the id is not on the class list" if marks.student else "no id is given"
-        message = f"This counts only on the numbers for your own id, but {trouble}."
-        return Result(Verdict("wrong", message), trouble=trouble)
-    results = []
-    for one in work.tries(name):
-        results.append(_mark_try(name, one, work, marks, process))
-        if results[-1].verdict.passed:
-            return results[-1]
-    wrong = [result for result in results if result.verdict.status == "wrong"]
-    wanted = " or ".join(work.edition.exercises[name])
-    return (wrong or results or [Result(Verdict("waiting", f"No cell gives {wanted} a value."))])[0]
+def _with_error(result: Result, errors: dict[str, str]) -> tuple[Verdict, str]:
+    """Return the verdict and a note, given any error in the cells that hold the answer."""
+    error = next((errors[cell] for cell in result.check.answer_cells if cell in errors), "")
+    if error and result.verdict.status == "waiting":
+        return Verdict("wrong", f"Your cell stopped. {error}"), error
+    return result.verdict, result.note or error
 
 
-def _mark_try(name: str, one: Try, work: Work, marks: Marks, process: Runner) -> Result:
-    """A fault is charged once: a second run puts right the earlier answers that this one calls."""
-    if one.cell.error:
-        verdict = Verdict("wrong", f"Your cell is not valid Python. {one.cell.error}.")
-        return Result(verdict, one.cell.source, one.cell.error)
-    job = Job(name, one.variables, [cell.python for cell in one.program], marks.student, {})
-    verdict, trouble = process.run(job, work.demonstrations(one.program))
-
-    called = {
-        variable: earlier
-        for earlier in marks.exercises
-        for variable in work.edition.exercises[earlier]
-        if isinstance(EXERCISES[earlier], Write)
-        and variable not in one.variables
-        and any(variable in cell.reads for cell in one.program)
-    }
-    if called and verdict.status == "wrong":
-        program = work.program(one.cell, one.variables, without=called)
-        job = job._replace(cells=[cell.python for cell in program], stand_ins=called)
-        second, _ = process.run(job, work.demonstrations(program))
-        if second.passed:
-            credit = f"It was run with the checker's {' and '.join(called)} in place of yours."
-            verdict = Verdict("right", f"{second.message} {credit}")
-    exercise = EXERCISES[name]
-    problem = exercise.problem(marks.student).text if isinstance(exercise, ByHand) else ""
-    return Result(verdict, one.cell.source, "" if verdict.passed else trouble, problem)
+def _unmarked_work(name: str, edition: Edition, cells: list, verdict: Verdict) -> str:
+    """Say why an answer that the student may believe in was not the one that was checked."""
+    names, stubs = edition.checks[name], edition.original.stubs.values()
+    for cell in (cell for cell in own_cells(cells) if cell.source not in stubs):
+        is_answer = set(names) & set(defined_names(cell.source))
+        if cell.cell_type != "code" and (is_answer or call_in(cell.source) == ("check", name)):
+            return f"an answer is in a {cell.cell_type.title()} cell, which is not run as code"
+        for call in check_calls(cell.source) if cell.cell_type == "code" else ():
+            if call.exercise == name and call.arguments != names and not is_question(name):
+                return f"its check passes {', '.join(call.arguments):.60}, which is not marked"
+        below = (each.source for each in cells[cells.index(cell) :])
+        undone = any(set(defined_names(source)) & is_answer for source in below if source in stubs)
+        if undone and verdict.status == "waiting":
+            return "an answer is undone by the unfilled cell below it"
+    return ""
 
 
-def _notes(work: Work, marks: Marks) -> list[str]:
-    notes = [f"Made from release {work.edition.release}."] if work.edition.release else []
-    for name, result in marks.exercises.items():
-        if result.trouble:
-            notes.append(f"{name}: {result.trouble.rstrip('.')}.")
-        elif not result.verdict.passed and (other := work.passed_instead(name)):
-            notes.append(f"{name}: its check passes {other[:60]}, which is not what is marked.")
-    checked = {call.exercise for call in work.calls}
-    if others := sorted(checked & EXERCISES.keys() - {*marks.exercises, *marks.questions}):
-        notes.append(f"Not of this lesson, and not marked: {', '.join(others)}.")
-    return notes
-
-
-def _note_shared_ids(sheet: list[Marks]) -> None:
-    groups = defaultdict(list)
-    for marks in sheet:
-        if marks.student:
-            groups[marks.lesson, marks.student].append(marks)
-    for group in (group for group in groups.values() if len(group) > 1):
+def _note_repeats(sheet: list[Marks]) -> None:
+    """Tell one student's attempts from students who share an id, where the export names them."""
+    by_id, by_author = defaultdict(list), defaultdict(list)
+    for marks in (marks for marks in sheet if marks.lesson):
+        by_author[marks.lesson, marks.submission.authors or marks].append(marks)
+        by_id[marks.lesson, marks.student].append(marks)
+    for group in (group for group in by_author.values() if len(group) > 1):
         for marks in group:
-            marks.notes.append(f"{len(group)} notebooks of this lesson have this id.")
+            marks.teacher_notes.append(f"One of this student's {len(group)} attempts.")
+    for (_, student), group in by_id.items():
+        if student and len({marks.submission.authors or marks for marks in group}) > 1:
+            for marks in group:
+                marks.teacher_notes.append(f"{len(group)} notebooks of this lesson have this id.")

@@ -3,9 +3,12 @@
 import csv
 import io
 import re
-from html import escape
 
-from rec_workbook.grade.marks import Marks, Result
+import jinja2
+import mistune
+
+from rec_workbook.grade.marks import Marks, score
+from rec_workbook.hyperlinks import without_dead_links
 
 COLUMNS = [
     "file",
@@ -16,25 +19,16 @@ COLUMNS = [
     "student",
     "questions_right",
     "questions_out_of",
+    "name",
 ]
 
 # What a spreadsheet would run as a formula, or turn into another number or a date.
 _NOT_TAKEN_AS_TEXT = re.compile(r"\s*[=+\-@].*|0\d+|\d{12,}|\d+([e.,:/-]\d+)+", re.DOTALL)
 
-_PAGE = """<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Feedback on {file}</title>
-<style>
-body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 46em; margin: 2em auto; padding: 0 1em }}
-body, pre {{ overflow-wrap: anywhere }}
-pre {{ white-space: pre-wrap; font-size: 14px }}
-body > pre {{ background: #f4f4f4; padding: 8px 12px }}
-</style>
-{body}
-</html>
-"""
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__, "."), autoescape=True, trim_blocks=True
+)
+_MARKDOWN = mistune.create_markdown(escape=True, plugins=["table"])
 
 
 def sheet(rows: list[Marks]) -> bytes:
@@ -43,34 +37,25 @@ def sheet(rows: list[Marks]) -> bytes:
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
     for marks in rows:
-        blank = ("", "")  # a file that was not marked has no score, which is not a score of 0
-        exercises = tally(marks.exercises) if marks.lesson else blank
-        questions = tally(marks.questions) if marks.lesson else blank
-        file, note, student = map(_as_text, (marks.file, " ".join(marks.notes), marks.student))
-        writer.writerow([file, marks.lesson, *exercises, note, student, *questions])
+        exercises, questions = (  # a file that was not marked has no score, which is not 0
+            (score(answers), len(answers)) if marks.lesson else ("", "")
+            for answers in (marks.exercises, marks.questions)
+        )
+        names = "; ".join(author.name for author in marks.submission.authors)
+        texts = marks.submission.file, " ".join(marks.notes + marks.teacher_notes), marks.student
+        file, note, student, name = map(_as_text, (*texts, names))
+        writer.writerow([file, marks.lesson, *exercises, note, student, *questions, name])
     return text.getvalue().encode("utf-8-sig", errors="replace")
-
-
-def tally(results: dict[str, Result]) -> tuple[int, int]:
-    return sum(result.verdict.passed for result in results.values()), len(results)
 
 
 def page(marks: Marks) -> bytes:
     """Return one student's feedback. It has no script, and says nothing of anyone else."""
-    parts = [f"<h1>Feedback on {escape(marks.lesson.replace('_', ' ') or 'your file')}</h1>"]
-    student = f", with the id {escape(marks.student)}" if marks.student else ""
-    parts.append(f"<p>{escape(marks.file)}{student}</p>")
-    if not marks.lesson:
-        parts.append(f"<p>{escape(' '.join(marks.notes))}</p>")
-    for title, results in (("Exercises", marks.exercises), ("Questions", marks.questions)):
-        if results:
-            parts.append("<h2>{}: {} of {}</h2>".format(title, *tally(results)))
-        for name, result in results.items():
-            parts.append(f"<h3>{name}</h3>")
-            parts += [f"<p>{escape(result.problem)}</p>"] if result.problem else []
-            parts += [f"<pre>{escape(result.code)}</pre>"] if result.code else []
-            parts.append(result.verdict._repr_html_())
-    return _PAGE.format(file=escape(marks.file), body="\n".join(parts)).encode(errors="replace")
+    template = _TEMPLATES.get_template("feedback.html")
+    return template.render(marks=marks, score=score, markdown=_markdown).encode(errors="replace")
+
+
+def _markdown(text: str) -> str:
+    return str(_MARKDOWN(without_dead_links(text, "", ())))
 
 
 def page_names(files: list[str]) -> list[str]:

@@ -1,11 +1,12 @@
 """Time rec-grade on a zip of invented submissions, held to two cores.
 
-    python tests/benchmarks/marking.py [NOTEBOOKS]
+    python tests/benchmarks/marking.py [--lesson 2] [--notebooks 100]
 
-The class goes through all the lessons in turn, with the pictures saved in. Of every ten notebooks,
+The whole class hands in one lesson, with the pictures saved in. Of every ten notebooks,
 six are right, one is untouched, and three have a wrong function, a syntax error or an endless loop.
 """
 
+import argparse
 import csv
 import shutil
 import subprocess
@@ -23,16 +24,15 @@ import students  # noqa: E402
 
 from rec_workbook import cells  # noqa: E402
 
-TARGET_SECONDS = 300  # for 100 notebooks
+TARGET_SECONDS = 300  # for 100 notebooks of lesson 02
 FAULTS = {2: "return 0.123", 5: "return (", 7: "while True: pass"}
 
 
-def submission(number):
+def submission(lesson, number):
     """Return a notebook, and the score that it should get."""
-    lesson = int(students.LESSONS[number % len(students.LESSONS)].name[:2])
     if number % 10 == 9:
-        return students.unsolved(lesson), 0
-    notebook = students.solved(lesson)
+        return students.unsolved(lesson, whole=True), 0
+    notebook = students.solved(lesson, whole=True)
     answers = [cell for cell in notebook.cells if "exercise" in cells.tags(cell)]
     functions = [cell for cell in answers if cell.source.startswith("def ")]
     if not functions or number % 10 not in FAULTS:
@@ -41,7 +41,7 @@ def submission(number):
     return notebook, len(answers) - 1
 
 
-def measure(count):
+def measure(lesson, count):
     """Return the seconds from starting the command to its end."""
     process = psutil.Process()
     if hasattr(process, "cpu_affinity"):  # not on macOS
@@ -50,7 +50,7 @@ def measure(count):
         expected = []
         with zipfile.ZipFile(Path(folder, "class.zip"), "w", zipfile.ZIP_DEFLATED) as archive:
             for number in range(count):
-                notebook, score = submission(number)
+                notebook, score = submission(lesson, number)
                 archive.writestr(f"student {number:04d}/work.ipynb", students.saved(notebook))
                 expected.append(score)
         program = shutil.which("rec-grade", path=Path(sys.executable).parent)
@@ -64,7 +64,11 @@ def measure(count):
 
 
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if sys.argv[1:] else 100
-    seconds = measure(count)
-    share = f", which is {seconds / TARGET_SECONDS:.2f} of the target" if count == 100 else ""
-    print(f"{count} notebooks in {seconds:.0f} s{share}.")
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--lesson", type=int, default=2)
+    parser.add_argument("--notebooks", type=int, default=100)
+    lesson, count = vars(parser.parse_args()).values()
+    seconds = measure(lesson, count)
+    has_target = (lesson, count) == (2, 100)
+    share = f", which is {seconds / TARGET_SECONDS:.2f} of the target" if has_target else ""
+    print(f"{count} notebooks of lesson {lesson:02d} in {seconds:.0f} s{share}.")

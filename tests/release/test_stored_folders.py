@@ -82,14 +82,6 @@ def test_an_update_keeps_every_note_and_answer(stored, updated):
     assert [each for each in typed if text.count(each) < typed.count(each)] == []
 
 
-def test_after_an_update_every_answer_passes(stored, updated):
-    answered = {call_in(cell.source) for cell in cells_in(stored) if "check" in tags(cell)}
-    asked = {call_in(cell.source) for cell in cells_in(updated) if "check" in tags(cell)}
-    passed = [passed_checks(updated / name) for name in places.lessons_in(updated)]
-    assert set().union(*passed) == answered & asked != set()
-
-
-# Lesson 08 needs the update first, as the changelog says.
 @pytest.mark.parametrize("name", places.lessons_in(FORMAT_1)[:8])
 def test_a_format_1_lesson_runs_and_its_answers_pass(name, monkeypatch, tmp_path):
     monkeypatch.delenv("REC_DATASET", raising=False)

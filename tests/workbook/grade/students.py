@@ -1,7 +1,10 @@
 """Invented submissions: the lessons as a student might hand them in."""
 
 import copy
+import csv
+import io
 import re
+import zipfile
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +14,13 @@ from nbformat.v4 import new_code_cell
 from rec_helpers.teaching.exercises import EXERCISES
 from rec_workbook import cells
 from rec_workbook.grade.editions import editions
+from rec_workbook.grade.kernel import Limits
+from rec_workbook.grade.marks import mark_class
+from rec_workbook.grade.submissions import read_submission
 
+PRECISION = "def precision(recommended, relevant, k):\n"
+RIGHT_PRECISION = PRECISION + "    return len(set(recommended[:k]) & relevant) / k"
+LESSON_02 = {"cutoff_by_hand", "precision", "recall", "mean_recall"}
 ROOT = Path(__file__).parents[3]
 LESSONS = sorted(ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))
 
@@ -21,18 +30,30 @@ def _lesson(number):
     return nbformat.read(next(p for p in LESSONS if int(p.name[:2]) == number), as_version=4)
 
 
-def unsolved(number):
+def without_demonstrations(notebook):
+    """Keep only the code that imports, defines or is to be typed in, so that marking is quick."""
+    notebook.cells = [
+        cell
+        for cell in notebook.cells
+        if cell.cell_type != "code"
+        or cells.tags(cell)
+        or cell.source.startswith(("import ", "from ", "def "))
+    ]
+    return notebook
+
+
+def unsolved(number, whole=False):
     """Return a lesson with its stubs as they came, whatever has been typed in this checkout."""
     notebook = copy.deepcopy(_lesson(number))
     stubs = next(e for e in editions() if int(e.lesson[:2]) == number).original.stubs
     for cell in notebook.cells:
         cell.source = stubs.get(cell.id, cell.source)
-    return notebook
+    return notebook if whole else without_demonstrations(notebook)
 
 
-def solved(number):
+def solved(number, whole=False):
     """Return a lesson with each folded solution typed into its stub, and the right letters."""
-    notebook, stub = unsolved(number), None
+    notebook, stub = unsolved(number, whole), None
     for cell in notebook.cells:
         if "exercise" in cells.tags(cell):
             stub = cell
@@ -77,3 +98,46 @@ def with_id(notebook, student):
 
 def saved(notebook):
     return nbformat.writes(notebook).encode()
+
+
+def mark_all(notebooks, ids=None, seconds=120, megabytes=2000, **limits):
+    contents = (each if isinstance(each, bytes) else saved(each) for each in notebooks)
+    handed_in = [read_submission("Untitled (3).ipynb", content) for content in contents]
+    return mark_class(handed_in, Limits(seconds, megabytes, **limits), 1, ids)
+
+
+def mark(notebook, **options):
+    return mark_all([notebook], **options)[0]
+
+
+def earned(marks):
+    return {name for name, each in marks.exercises.items() if each.verdict.passed}
+
+
+def statuses(answers):
+    return [each.verdict.status for each in answers.values()]
+
+
+def folder(files):
+    for name, content in files.items():
+        Path("in", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("in", name).write_bytes(content)
+    return "in"
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def archive(files):
+    Path("in.zip").write_bytes(zipped(files))
+    return "in.zip"
+
+
+def rows():
+    with open("marks.csv", encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))

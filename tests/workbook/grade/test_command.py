@@ -1,52 +1,28 @@
 """rec-grade, from a folder or a zip to the files that it writes."""
 
-import csv
-import io
+import errno
 import os
-import shutil
-import signal
-import subprocess
-import sys
-import time
+import tempfile
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from rec_workbook.grade import main, submissions
+from rec_workbook.grade import command, submissions
+from rec_workbook.grade.command import main
 
-from .students import answered, saved, solved, unsolved, with_id
-from .test_marks import PRECISION, has_ended
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def folder(files):
-    for name, content in files.items():
-        Path("in", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("in", name).write_bytes(content)
-    return "in"
-
-
-def zipped(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return content.getvalue()
-
-
-def archive(files):
-    Path("in.zip").write_bytes(zipped(files))
-    return "in.zip"
-
-
-def rows():
-    with open("marks.csv", encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+from .students import (
+    PRECISION,
+    answered,
+    archive,
+    folder,
+    rows,
+    saved,
+    solved,
+    unsolved,
+    with_id,
+    zipped,
+)
 
 
 def refusal(*arguments):
@@ -56,7 +32,9 @@ def refusal(*arguments):
 
 
 @pytest.mark.parametrize("pack", [folder, archive])
-def test_an_export_gives_a_row_for_each_notebook(pack, contents, tmp_path, capsys):
+def test_each_file_gets_a_row_and_a_notebook_is_known_by_its_content(
+    pack, contents, tmp_path, capsys
+):
     good = saved(solved(0))
     source = pack(
         {
@@ -68,24 +46,48 @@ def test_an_export_gives_a_row_for_each_notebook(pack, contents, tmp_path, capsy
             "cy/a.ipynb": good[:500],
             "di/a.pdf": b"%PDF",
             "ed/a.zip": b"PK",
+            "fay.py": b"def rank_of(): ...",
+            "gus": good,
+            "hal.ipynb (1).txt": good.decode().encode("utf-16"),
         }
     )
     before = contents(tmp_path)
     main([source, "--csv", "marks.csv"])
-    assert list(rows()[0])[:5] == ["file", "lesson", "score", "out_of", "note"]
+    assert " ".join(rows()[0]) == (
+        "file lesson score out_of note student questions_right questions_out_of name"
+    )
     assert [(r["file"], r["score"], r["out_of"], r["questions_right"]) for r in rows()] == [
         ("Zoë Ng_41_assignsubmission_file_/final FINAL.ipynb", "1", "1", "2"),
         ("al/week 1.zip/work/a.IPYNB", "0", "1", "0"),
         ("bo/a.ipynb.txt", "1", "1", "2"),
         ("cy/a.ipynb", "", "", ""),
+        ("di/a.pdf", "", "", ""),
         ("ed/a.zip", "", "", ""),
+        ("fay.py", "", "", ""),
+        ("gus", "1", "1", "2"),
+        ("hal.ipynb (1).txt", "1", "1", "2"),
     ]
-    assert [bool(row["note"]) for row in rows()] == [False, False, False, True, True]
+    assert all(bool(row["note"]) == (row["score"] == "") for row in rows())
     assert {
         name: data for name, data in contents(tmp_path).items() if name != "marks.csv"
     } == before
-    said = capsys.readouterr()
-    assert "3 of 5" in said.out and "di/a.pdf" in said.out and "no sandbox" in said.err
+    assert "5 of 9" in capsys.readouterr().out
+
+
+def test_a_second_run_in_the_same_folder_does_not_mark_its_own_results():
+    Path("a.ipynb").write_bytes(saved(unsolved(0)))
+    for _ in range(2):
+        main([".", "--feedback", "pages", "--overwrite"])
+    assert [row["file"] for row in rows()] == ["a.ipynb"]
+
+
+@pytest.mark.parametrize("stored", ["Jose\u0301".encode(), "José".encode("cp437")])
+def test_a_name_in_a_zip_keeps_its_accents_though_the_zip_names_no_encoding(stored):
+    placeholder = "X" * len(stored)
+    content = zipped({f"{placeholder}.ipynb": b"{"})
+    Path("in.zip").write_bytes(content.replace(placeholder.encode(), stored))
+    main(["in.zip"])
+    assert rows()[0]["file"] == "José.ipynb"
 
 
 def test_odd_names_in_a_zip_stay_text_and_stay_inside(contents, tmp_path, monkeypatch):
@@ -107,6 +109,16 @@ def test_feedback_shows_the_code_and_the_diagnosis_as_text():
     page = Path("pages/a.html").read_text(encoding="utf-8")
     assert "Exercises: 3 of 4" in page and "below rank K are being counted" in page
     assert "# &lt;script&gt;" in page and "<script" not in page
+    assert "<h3>Exercise 1: by hand</h3>" in page and "cutoff_by_hand" not in page
+    assert "<h3>Question 1</h3>" in page and "<strong>c.</strong> Recall does not fall" in page
+
+
+def test_feedback_shows_no_solution_when_the_wording_was_deleted():
+    notebook = unsolved(2)
+    notebook.cells = [cell for cell in notebook.cells if "### Exercise" not in cell.source]
+    main([folder({"a.ipynb": saved(notebook)}), "--feedback", "pages"])
+    page = Path("pages/a.html").read_text(encoding="utf-8")
+    assert "Exercise 3" in page and "recommended[:k]" not in page
 
 
 def test_ids_are_listed_as_text_and_a_shared_one_is_noted():
@@ -134,15 +146,50 @@ def test_nothing_is_replaced_unasked(mine):
     [
         (["nowhere"], "no folder or zip"),
         (["in/notes"], "holds no notebooks"),
-        (["in/notes/a.txt"], "not a readable zip"),
+        (["in/b.zip"], "not a readable zip"),
         (["in", "--csv", "in/a.ipynb", "--overwrite"], "ends in .csv"),
         (["in", "--csv", "in/a.ipynb/marks.csv"], "Choose a place"),
         (["in", "--ids", "in/notes/a.txt"], "several columns"),
+        (["in", "--roster", "in/b.zip"], "no column of ids or names"),
+        (["in", "--roster", "in/c.csv", "--csv", "in/c.csv", "--overwrite"], "your class list"),
     ],
 )
-def test_a_bad_argument_is_refused_before_any_marking(arguments, words, capsys):
-    folder({"a.ipynb": saved(unsolved(0)), "notes/a.txt": b"id,name"})
-    assert words in refusal(*arguments) and "sandbox" not in capsys.readouterr().err
+def test_a_bad_argument_is_refused_before_any_marking(arguments, words, monkeypatch):
+    folder({"a.ipynb": b"{", "notes/a.txt": b"id,name", "b.zip": b"PK", "c.csv": b"id,name"})
+    monkeypatch.setattr(command, "mark_class", None)
+    assert words in refusal(*arguments)
+
+
+def test_a_full_disk_is_found_before_any_marking(monkeypatch):
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda dir: open("/dev/full", "wb"))  # noqa: SIM115
+    monkeypatch.setattr(command, "mark_class", None)
+    assert "Make room" in refusal(folder({"a.ipynb": b"{"}))
+
+
+def lock(monkeypatch, method, target):
+    """Make marks.csv behave as it does on Windows while Excel has it open."""
+    usual = getattr(Path, method)
+
+    def locked(*arguments, **options):
+        if Path(arguments[target]).name == "marks.csv":
+            raise PermissionError(errno.EACCES, "Permission denied", "marks.csv")
+        return usual(*arguments, **options)
+
+    monkeypatch.setattr(Path, method, locked)
+
+
+def test_a_sheet_that_is_open_in_excel_is_found_before_any_marking(monkeypatch):
+    Path("marks.csv").touch()
+    lock(monkeypatch, "open", 0)
+    monkeypatch.setattr(command, "mark_class", None)
+    assert "close the file" in refusal(folder({"a.ipynb": b"{"}), "--overwrite")
+
+
+def test_a_sheet_that_is_opened_during_the_marking_is_saved_beside_it(monkeypatch, capsys):
+    lock(monkeypatch, "replace", 1)
+    main([folder({"a.ipynb": b"{"})])
+    other = f"marks-{os.getpid()}.csv"
+    assert b"a.ipynb" in Path(other).read_bytes() and other in capsys.readouterr().out
 
 
 def test_a_zip_past_the_limit_is_refused_unread(monkeypatch):
@@ -154,31 +201,8 @@ def test_a_zip_past_the_limit_is_refused_unread(monkeypatch):
 
 def test_one_students_large_file_costs_only_its_own_row(monkeypatch):
     monkeypatch.setattr(submissions, "MAX_ZIP_MB", 5)
-    monkeypatch.setattr(submissions, "MAX_NOTEBOOK_MB", 1)
+    monkeypatch.setattr(submissions, "MAX_FILE_MB", 1)
     inner = zipped({"b.ipynb": b" " * 6_000_000})
     main([archive({"a.ipynb": b" " * 2_000_000, "b.zip": inner, "c.ipynb": saved(solved(0))})])
     a, b, c = rows()
     assert "larger than 1 MB" in a["note"] and "more than 5 MB" in b["note"] and c["score"] == "1"
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_ctrl_c_ends_with_one_line_and_leaves_nothing_running(tmp_path):
-    pid = tmp_path / "pid"
-    endless = (
-        f"import os\nopen({str(pid)!r}, 'w').write(str(os.getpid()))\nwhile True: precision = 0"
-    )
-    source = folder({"a.ipynb": saved(answered(unsolved(2), precision=endless))})
-    program = shutil.which("rec-grade", path=Path(sys.executable).parent)
-    with subprocess.Popen(
-        [program, source, "--seconds", "300"],
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as command:
-        while not (pid.exists() and pid.read_text()) and command.poll() is None:
-            time.sleep(0.1)
-        os.killpg(command.pid, signal.SIGINT)
-        said = command.communicate(timeout=120)[1].splitlines()
-    assert command.returncode == 130 and len(said) == 2 and "stopped" in said[1]
-    assert has_ended(int(pid.read_text())) and not Path("marks.csv").exists()

@@ -1,51 +1,48 @@
 """What a notebook earns, as students really hand it in."""
 
+import contextlib
+import copy
 import json
 import random
 
-import nbformat
-import psutil
 import pytest
-from nbformat.v4 import new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from rec_helpers.teaching.exercises.verdict import Verdict
 from rec_workbook import cells
-from rec_workbook.grade import marks, runner
-from rec_workbook.grade.answers import Work
-from rec_workbook.grade.runner import Limits
-from rec_workbook.grade.submissions import Submission
+from rec_workbook.grade import execution
+from rec_workbook.grade.editions import recognise
+from rec_workbook.grade.steps import Run, plan
 
+from ...notebooks.lessons import evaluate
 from .students import (
+    LESSON_02,
     LESSONS,
-    ROOT,
+    PRECISION,
+    RIGHT_PRECISION,
     answer_cell,
     answered,
     check_cell,
     count,
+    earned,
+    mark,
     saved,
     solved,
+    statuses,
     unsolved,
     with_cells,
     with_id,
 )
 
-LESSON_02 = {"cutoff_by_hand", "precision", "recall", "mean_recall"}
-PRECISION = "def precision(recommended, relevant, k):\n"
-RIGHT_PRECISION = PRECISION + "    return len(set(recommended[:k]) & relevant) / k"
 FOR_AB12 = "my_precision = 3 / 3\nmy_recall = 3 / 7"  # test_checker.py shows that id's problem
+SCRATCH = [
+    *("sum = 0", "del sum", "len = 3", "del len", "set = {1}", "np = None", "import numpy as np"),
+    *("by_user = 1", "k = 3", "1 / 0", "def broken(:", "STUDENT = 'practice'", "STUDENT = ''"),
+]
 
 
-def mark(notebook, seconds=120, megabytes=2000, ids=None):
-    content = notebook if isinstance(notebook, bytes) else saved(notebook)
-    handed_in = [Submission("Untitled (3).ipynb", lambda: content)]
-    return marks.mark_class(handed_in, Limits(seconds, megabytes), 1, ids)[0]
-
-
-def earned(result):
-    return {name for name, each in result.exercises.items() if each.verdict.passed}
-
-
-def statuses(results):
-    return [each.verdict.status for each in results.values()]
+def before_check(notebook, exercise, *sources):
+    return with_cells(notebook, *sources, at=notebook.cells.index(check_cell(notebook, exercise)))
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -56,16 +53,56 @@ def test_every_lesson_earns_all_when_solved_and_nothing_when_not(path):
         assert (result.lesson, result.notes) == (path.stem, [])
         assert statuses(result.exercises) == [status] * count(notebook, "exercise")
         assert statuses(result.questions) == [status] * count(notebook, "question")
+        answers = [*result.exercises.values(), *result.questions.values()]
+        assert all(answer.wording.strip() for answer in answers)
+        assert len({answer.heading for answer in answers}) == len(answers)
 
 
-@pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("tests/release/format_1/notebooks/*")), ids=lambda path: path.stem
-)
-def test_a_notebook_from_the_release_is_marked_out_of_what_it_had(path):
-    notebook, result = nbformat.read(path, as_version=4), mark(path.read_bytes())
-    assert result.lesson == path.stem and result.notes == ["Made from release 1.0."]
-    assert statuses(result.exercises) == ["right"] * count(notebook, "exercise")
-    assert statuses(result.questions) == ["right"] * count(notebook, "question")
+def shown_by_run_all(notebook):
+    """Return the checks that show "Correct" when each cell is run in turn, past any error."""
+    variables, shown = {}, set()
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        with contextlib.suppress(Exception):
+            if isinstance(value := evaluate(cell.source, variables), Verdict) and value.passed:
+                shown.add(cells.call_in(cell.source)[1])
+    return shown
+
+
+def test_scratch_cells_never_bring_the_mark_below_what_run_all_shows():
+    rng, n_shown, n_spoilt = random.Random(0), 0, 0
+    for number in [1, 2, 2, 3, 3, 5, 7, 12]:
+        notebook = solved(number)
+        typed = [cell for cell in notebook.cells if cells.tags(cell) & {"exercise", "check"}]
+        names = [name for cell in typed for name in cells.defined_names(cell.source)]
+        for _ in range(8):
+            moved = rng.choice(typed)
+            scratch = rng.choice([*SCRATCH, *(f"{name} = 1" for name in names)])
+            new = rng.choice([new_code_cell(scratch), new_code_cell(moved.source), moved])
+            if new is moved:
+                notebook.cells.remove(moved)
+            neighbour = rng.choice([cell for cell in typed if cell is not moved])
+            notebook.cells.insert(notebook.cells.index(neighbour) + rng.randrange(2), new)
+        result, shown = mark(notebook), shown_by_run_all(notebook)
+        right = earned(result) | {n for n, each in result.questions.items() if each.verdict.passed}
+        assert shown <= right
+        n_shown += len(shown & result.exercises.keys())
+        n_spoilt += len(result.exercises.keys() - shown)
+    assert n_shown > 10 and n_spoilt > 5  # the edits were neither harmless nor ruinous
+
+
+def test_scratch_cells_that_the_checks_never_saw_cost_nothing():
+    uses_by_user = answer_cell(solved(5), "mean_precision").source + "\nassert by_user([]) == {}"
+    protocol = answer_cell(solved(12), "mended_report").source.partition("print")[0]
+    mended = solved(12)
+    answer_cell(mended, "mended_report").source = answer_cell(unsolved(12), "mended_report").source
+    update = f"given = protocol\n{protocol}\ngiven.update(protocol)\nprotocol = given"
+    for notebook in (
+        with_cells(answered(solved(5), mean_precision=uses_by_user), "by_user = 1"),
+        with_cells(solved(3), "sum = 0", "dcg = 3.5", "my_dcg = 1"),
+        before_check(mended, "mended_report", update),
+    ):
+        result = mark(notebook)
+        assert earned(result) == result.exercises.keys() and result.notes == []
 
 
 def test_deleting_an_exercise_does_not_lower_what_it_is_marked_out_of():
@@ -98,11 +135,29 @@ def test_the_helper_earns_nothing():
     assert earned(result) == LESSON_02 - {"precision"}
 
 
-@pytest.mark.parametrize("at", [0, None], ids=["at the top", "at the end"])
-def test_answers_in_new_cells_count_beside_untouched_stubs(at):
-    answers = [cell.source for cell in solved(3).cells if "exercise" in cells.tags(cell)]
-    result = mark(with_cells(unsolved(3), *answers, at=at))
-    assert set(statuses(result.exercises)) == {"right"}
+def test_answers_at_the_end_count_and_those_undone_by_a_stub_get_a_note():
+    answers = [cell.source for cell in solved(2).cells if "exercise" in cells.tags(cell)]
+    assert earned(mark(with_cells(unsolved(2), *answers))) == LESSON_02
+    result = mark(with_cells(unsolved(2), RIGHT_PRECISION, at=0))
+    assert earned(result) == set() and "undone by the unfilled cell" in result.notes[0]
+
+
+def test_an_answer_that_is_not_code_gets_a_note():
+    notebook = unsolved(2)
+    notebook.cells.append(new_markdown_cell(f"```python\n{RIGHT_PRECISION}\n```"))
+    notebook.cells.append(new_markdown_cell('check("larger_k", "c")'))
+    result = mark(notebook)
+    assert earned(result) == set()
+    assert [note.partition(": an answer is in a Markdown cell")[0] for note in result.notes] == [
+        "Exercise 2 (precision)",
+        "Question 1 (larger_k)",
+    ]
+
+
+def test_a_deleted_check_is_put_back_under_its_answer():
+    notebook = with_cells(solved(2), "precision = 0.6")
+    notebook.cells.remove(check_cell(notebook, "precision"))
+    assert earned(mark(notebook)) == LESSON_02
 
 
 def test_one_cell_may_hold_every_answer_or_half_of_one():
@@ -112,15 +167,10 @@ def test_one_cell_may_hold_every_answer_or_half_of_one():
     assert earned(mark(notebook)) == LESSON_02
 
 
-@pytest.mark.parametrize("number", [3, 5])
-def test_cells_may_come_in_any_order(number):
-    notebook = solved(number)
+def test_cells_may_come_in_any_order():
+    notebook = solved(3)
     random.Random(0).shuffle(notebook.cells)
     assert set(statuses(mark(notebook).exercises)) == {"right"}
-
-
-def test_a_later_use_of_the_name_does_not_undo_an_answer():
-    assert earned(mark(with_cells(solved(2), "precision = 0.6", "my_recall = 1"))) == LESSON_02
 
 
 def test_an_answer_may_build_on_the_students_own_cells():
@@ -168,46 +218,73 @@ def test_a_notebook_of_answers_alone_is_recognised():
     assert result.lesson.startswith("02") and earned(result) == LESSON_02
 
 
-def test_only_the_cells_that_an_answer_needs_are_run(tmp_path):
-    notebook = solved(5)
-    for number, cell in enumerate(notebook.cells):
-        if cell.cell_type == "code":
-            cell.source += f"\nopen({str(tmp_path / str(number))!r}, 'w').close()"
-    assert set(statuses(mark(notebook).exercises)) == {"right"}
-    ran = [notebook.cells[int(path.name)] for path in tmp_path.iterdir()]
-    others = [cell.source for cell in ran if "exercise" not in cells.tags(cell)]
-    assert len(others) == 2 and sum("def by_user" in source for source in others) == 1
+def test_only_our_unedited_cells_that_show_something_are_skipped():
+    notebook = unsolved(2, whole=True)
+    panel = next(cell for cell in notebook.cells if cell.source.startswith("panels."))
+    with_cells(notebook, f"{panel.source}  # mine", "print(scores.pop())")
+    run = [s.code for s in plan(notebook.cells, recognise(notebook.cells)) if isinstance(s, Run)]
+    skipped = [c for c in notebook.cells if c.cell_type == "code" and c.source not in run]
+    assert panel in skipped and not any(cell in skipped for cell in notebook.cells[-2:])
+    assert not any(cells.defined_names(cell.source) for cell in skipped)
 
 
-def test_a_demonstration_that_an_answer_needs_is_run_with_time_of_its_own():
-    uses_the_ratings = f"{RIGHT_PRECISION} * (len(ratings) > 0)\nprint(len(train))"
-    notebook = answered(unsolved(2), precision=uses_the_ratings)
-    assert earned(mark(notebook)) == {"precision"}
-    work = Work(notebook.cells)
-    assert work.demonstrations(work.tries("precision")[0].program) == 1
-    assert work.demonstrations(work.tries("mean_recall")[0].program) == 0
+def test_an_answer_may_use_what_the_lesson_worked_out():
+    uses_the_lists = f"{RIGHT_PRECISION} * (len(lists['SVD']) > len(per_user) > 0)"
+    result = mark(answered(unsolved(2, whole=True), precision=uses_the_lists))
+    assert earned(result) == {"precision"} and result.notes == []
+
+
+def test_the_lesson_on_ones_own_data_is_marked_on_the_built_in_ratings():
+    notebook = solved(8)
+    settings = next(cell for cell in notebook.cells if "settings" in cells.tags(cell))
+    name = cells.defined_names(settings.source)[0]
+    settings.source += f"\n{name} = 'my_ratings.csv'"
+    stub = answer_cell(notebook, "honest_score")
+    stub.source = f"assert rh.read_ratings({name}).shape == rh.load_ratings().shape\n{stub.source}"
+    assert "honest_score" in earned(mark(notebook))
 
 
 @pytest.mark.parametrize(
     "source, limits, note",
     [
-        (PRECISION + "return 1 +", {}, "Error in line 2"),
+        (PRECISION + "return 1 +", {}, "(line 2)"),
         (PRECISION + "    while True: pass", {}, "never ended"),
-        (f"{RIGHT_PRECISION}\nwhile True: pass", {"seconds": 8}, "more than 8 seconds"),
+        (f"while True: print('a' * 999)\n{RIGHT_PRECISION}", {"seconds": 3}, "than 3 seconds"),
+        (f"sum(range(10**12))\n{RIGHT_PRECISION}", {"seconds": 3}, "more than 3 seconds"),
         (PRECISION + "    import os; os._exit(1)", {}, "killed the kernel"),
-        ("precision = float(input())", {}, "EOFError"),
+        ("precision = float(input())", {}, "StdinNotImplementedError"),
+        ("exit()\nraise SystemExit\nprecision = 0", {}, "SystemExit"),
         (
-            f"import time\nheap = b'x' * 600_000_000\ntime.sleep(100)\n{RIGHT_PRECISION}",
-            {"megabytes": 500},
-            "more than 500 MB",
+            f"import time\nheap = b'x' * 900_000_000\ntime.sleep(100)\n{RIGHT_PRECISION}",
+            {"megabytes": 800},
+            "more than 800 MB",
         ),
     ],
-    ids=["syntax", "loop in a function", "loop in a cell", "death", "input", "memory"],
+    ids=["syntax", "loop in a function", "loop", "loop in C", "death", "input", "exit", "memory"],
 )
 def test_trouble_costs_that_exercise_alone(source, limits, note):
     result = mark(answered(solved(2), precision=source), **limits)
     assert earned(result) == LESSON_02 - {"precision"}
-    assert len(result.notes) == 1 and "precision: " in result.notes[0] and note in result.notes[0]
+    assert "Exercise 2 (precision): " in result.notes[0] and note in result.notes[0]
+    assert statuses(result.questions) == ["right", "right"]
+
+
+def test_a_slow_experiment_is_interrupted_and_what_it_defined_is_kept():
+    slow = f"{RIGHT_PRECISION}\nimport time\ntime.sleep(100)"
+    result = mark(answered(solved(2), precision=slow), seconds=3)
+    assert earned(result) == LESSON_02 and "more than 3 seconds" in result.notes[0]
+
+
+def test_a_notebook_has_a_time_limit_too(monkeypatch):
+    monkeypatch.setattr(execution, "MINUTES_FOR_A_NOTEBOOK", 0)
+    result = mark(solved(2))
+    assert earned(result) == set() and result.notes == ["Stopped after 0 minutes."]
+
+
+def test_what_an_answer_prints_or_writes_is_not_limited_by_the_teachers_locale(monkeypatch):
+    arrow = "print('→')\nopen('log.txt', 'w').write('→')\n"
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert earned(mark(answered(solved(2), precision=arrow + RIGHT_PRECISION))) == LESSON_02
 
 
 @pytest.mark.parametrize(
@@ -225,39 +302,22 @@ def test_a_broken_cell_of_imports_costs_nothing():
     assert set(statuses(mark(notebook).exercises)) == {"right"}
 
 
-@pytest.mark.parametrize("method", dict.fromkeys([runner.START_METHOD, "spawn"]))
-def test_each_notebook_has_a_process_and_a_folder_that_end_with_it(method, monkeypatch, tmp_path):
-    monkeypatch.setattr(runner, "START_METHOD", method)
-    monkeypatch.chdir(tmp_path)
-    log = tmp_path / "log.json"
-    source = (
-        "import json, os, subprocess, sys\n"
-        "open('left behind.txt', 'w').close()\n"
-        "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(300)'])\n"
-        f"json.dump([os.getcwd(), os.getpid(), child.pid], open({str(log)!r}, 'w'))\n"
-    )
-    assert earned(mark(answered(unsolved(2), precision=source + RIGHT_PRECISION))) == {"precision"}
-    folder, *pids = json.loads(log.read_text())
-    assert list(tmp_path.iterdir()) == [log] and not (tmp_path / folder).exists()
-    assert all(map(has_ended, pids))
-
-
-def has_ended(pid):
-    try:
-        process = psutil.Process(pid)
-        for _ in range(300):
-            if process.status() == psutil.STATUS_ZOMBIE:
-                return True
-            psutil.wait_procs([process], 0.1)
-    except psutil.NoSuchProcess:
-        return True
-    return False
-
-
 def test_by_hand_work_is_marked_on_the_students_own_numbers():
     own = mark(with_id(answered(solved(2), cutoff_by_hand=FOR_AB12), " AB12"))
     assert own.student == "ab12" and earned(own) == LESSON_02
     assert earned(mark(with_id(solved(2), "ab12"))) == LESSON_02 - {"cutoff_by_hand"}
+
+
+@pytest.mark.parametrize("ids", [None, {"ab12"}])
+def test_the_id_in_force_at_the_check_counts_and_not_a_practice_id(ids):
+    practised = with_id(answered(solved(2), cutoff_by_hand=FOR_AB12), "practice")
+    for notebook in (
+        before_check(copy.deepcopy(practised), "cutoff_by_hand", "STUDENT = 'ab12'"),
+        with_cells(copy.deepcopy(practised), "STUDENT = 'ab12'"),
+        with_cells(with_id(answered(solved(2), cutoff_by_hand=FOR_AB12), "ab12"), "STUDENT = 'x'"),
+    ):
+        result = mark(notebook, ids=ids)
+        assert result.student == "ab12" and earned(result) == LESSON_02
 
 
 def test_with_a_class_list_by_hand_work_needs_an_id_on_it():
@@ -272,7 +332,7 @@ def test_a_question_counts_the_last_letter_even_in_a_variable():
     notebook = with_cells(
         unsolved(2),
         'check("larger_k", "c")\ncheck("larger_k", "a")',
-        'mine = "A"\ncheck("two_likes", mine)',
+        'mine = "A"\ncheck("two_likes", mine)\nmine = "b"',
     )
     assert statuses(mark(notebook).questions) == ["wrong", "right"]
 

@@ -1,0 +1,47 @@
+"""A teacher's sheet, read as text and written back in the form that it came in."""
+
+import csv
+import io
+from pathlib import Path
+from typing import Any
+
+import chardet
+import openpyxl
+
+
+class Gradebook:
+    """`rows` holds each cell as text. Of an Excel workbook, that is the first sheet."""
+
+    def __init__(self, path: Path) -> None:
+        content, self.workbook = path.read_bytes(), None
+        try:
+            if path.suffix.lower() == ".xlsx":
+                self.workbook = openpyxl.load_workbook(io.BytesIO(content))
+                values = self.workbook.worksheets[0].values
+                self.rows = [["" if cell is None else str(cell) for cell in row] for row in values]
+                return
+            self.encoding = chardet.detect(content)["encoding"] or ""
+            text = content.decode(self.encoding)
+            self.delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+            self.line_end = "\r\n" if "\r\n" in text else "\n"
+            self.rows = [*csv.reader(io.StringIO(text, newline=""), delimiter=self.delimiter)]
+        except Exception:  # openpyxl's errors have no common base
+            raise ValueError(f"{path} is not a readable sheet. Save it as CSV or .xlsx.") from None
+
+    def get(self, row: int, column: int) -> str:
+        return "".join(self.rows[row][column : column + 1]).strip()
+
+    def put(self, row: int, column: int, value: Any) -> None:
+        self.rows[row] += [""] * (column + 1 - len(self.rows[row]))
+        self.rows[row][column] = str(value)
+        if self.workbook:
+            self.workbook.worksheets[0].cell(row + 1, column + 1, value)
+
+    def saved(self) -> bytes:
+        if self.workbook:
+            self.workbook.save(content := io.BytesIO())
+            return content.getvalue()
+        text, width = io.StringIO(), max(map(len, self.rows))
+        rows = (row and row + [""] * (width - len(row)) for row in self.rows)
+        csv.writer(text, delimiter=self.delimiter, lineterminator=self.line_end).writerows(rows)
+        return text.getvalue().encode(self.encoding)
