@@ -1,5 +1,6 @@
 """Decide which column plays which role: by the caller's hint, by name, or by position."""
 
+import re
 from collections.abc import Callable
 
 from rec_helpers.data.reader import names, scores, times
@@ -16,7 +17,7 @@ def _on_a_scale(text: str) -> bool:
 
 
 def hinted(table: Table, options: Options) -> Roles:
-    roles = {role: _find(table, role, hint) for role, hint in options.hints.items()}
+    roles = {role: find(table, role, hint) for role, hint in options.hints.items()}
     if len(set(roles.values())) < len(roles):
         given = ", ".join(f"{role}={hint!r}" for role, hint in options.hints.items())
         raise ValueError(f"Two of {given} mean the same column. Each needs its own.")
@@ -27,17 +28,17 @@ def kept(table: Table, options: Options) -> dict[str | int, int]:
     """The other columns to keep, by their names in the result."""
     found: dict[str | int, int] = {}
     for hint in options.keep:
-        column = _find(table, "keep", hint)
+        column = find(table, "keep", hint)
         found[hint if isinstance(hint, str) else table.names[column] or hint] = column
-    if taken := found.keys() & {"user", "item", "rating", "timestamp"}:
+    if taken := found.keys() & {"user", "item", "rating", "timestamp", "time of day"}:
         raise ValueError(f"keep cannot name {listing(taken)}: the result uses that name itself.")
     # Results are weighted by this column, so they would be biased without it.
     if not options.wide and "propensity" in map(names.plain, table.names):
-        found.setdefault("propensity", _find(table, "keep", "propensity"))
+        found.setdefault("propensity", find(table, "keep", "propensity"))
     return found
 
 
-def _find(table: Table, role: str, hint: str | int) -> int:
+def find(table: Table, role: str, hint: str | int) -> int:
     last = table.width - 1
     if not isinstance(hint, str):
         if not 0 <= hint <= last:
@@ -68,6 +69,8 @@ def choose(table: Table, options: Options, notes: Notes) -> Roles:
         raise ValueError(_without_ids(table, roles))
     if "rating" not in roles and not options.implicit:
         raise ValueError(_without_rating(table, roles))
+    if "timestamp" not in options.hints:
+        _complete_time(table, roles, options, notes)
     return roles
 
 
@@ -117,21 +120,57 @@ def _by_name(table: Table, roles: Roles, options: Options, notes: Notes) -> None
             )
     if options.implicit and "rating" not in options.hints:
         for column in _fitting(table, roles, "rating")[:1]:
+            answers = {scores.value(row[column]) for row in table.top if column < len(row)}
+            is_like = answers == {0, 1} and column not in kept(table, options).values()
+            if is_like and roles.setdefault("rating", column) == column:
+                continue  # So a dislike is left out, as a count of 0 is.
             notes.append(
                 f"With implicit=True every row counts as 1, whatever {table.describe(column)} "
                 f"says. To leave out rows where it is 0, pass rating={table.names[column]!r}."
             )
-    if "timestamp" in roles:
-        return
-    free = [c for c in range(table.width) if c not in roles.values()]
-    named = _fitting(table, roles, "timestamp")
-    found = named or [c for c in free if mostly(times.is_date, table.sample[c])]
-    if named:
+    if "timestamp" not in roles and (named := _fitting(table, roles, "timestamp")):
         roles["timestamp"] = named[0]
-    if len(found) > bool(named):
-        took = f"Took the time from {table.describe(named[0])}" if named else "Took no timestamp"
-        others = [table.names[c] or c for c in found[bool(named) :]]
-        notes.append(f"{took}. To use {listing(others)} instead, pass timestamp={others[0]!r}.")
+
+
+def _complete_time(table: Table, roles: Roles, options: Options, notes: Notes) -> None:
+    """Look at the other times too. Without one, or with days alone, the rows lose their order."""
+    sample, taken = table.sample, roles.get("timestamp")
+    free = {c: name for c, name in enumerate(table.names) if c not in roles.values()}
+    dated = [
+        c for c in free if _are_times(free[c], sample[c]) and c not in kept(table, options).values()
+    ]
+    if taken is None:
+        if dated:
+            name = free[dated[0]] or dated[0]
+            raise ValueError(
+                f"Column {name!r} holds times. Pass timestamp={name!r} if they say when each row "
+                f"happened, or keep=[{name!r}] if they mean something else, such as a release date."
+            )
+        return
+    if sample[taken] and all(map(times.is_whole_day, sample[taken])):
+        if clocks := [c for c in free if _is_clock(free[c], sample[c])]:
+            roles["time of day"] = clocks[0]
+        elif finer := [free[c] or c for c in dated if not all(map(times.is_whole_day, sample[c]))]:
+            raise ValueError(
+                f"The time could be in {table.describe(taken)}, which has whole days only, or in "
+                f"column {finer[0]!r}, which can order the rows of one day. Say which: "
+                f"timestamp={finer[0]!r} or timestamp={table.names[taken] or taken!r}."
+            )
+    if others := [free[c] for c in _fitting(table, roles, "timestamp")]:
+        notes.append(
+            f"Took the time from {table.describe(taken)}. To use {listing(others)} instead, pass "
+            f"timestamp={others[0]!r}."
+        )
+
+
+def _are_times(name: str, texts: list[str]) -> bool:
+    could_be_epoch = re.search("(?i)time|date|^$|_(ts|at)$", name)  # An id can look like one too.
+    return mostly(times.is_date, texts) or bool(could_be_epoch and mostly(times.is_epoch, texts))
+
+
+def _is_clock(name: str, texts: list[str]) -> bool:
+    clock = r"(?i)\d\d?:\d\d[\d:.]*\s*([ap]m)?" + r"|\d\d?" * ("hour" in name.lower())
+    return names.is_clock(name) and mostly(lambda text: bool(re.fullmatch(clock, text)), texts)
 
 
 def _by_position(table: Table, roles: Roles, options: Options, notes: Notes) -> None:

@@ -8,6 +8,7 @@ import pandas as pd
 from rec_helpers.data.reader.table import Cells, Notes, listing, plural
 
 _INTEGER = re.compile(r"-?[1-9][0-9]{0,18}|0")
+_ROUNDED = re.compile(r"\d[.,]\d{1,5}[eE]\+\d\d")  # How a spreadsheet saves a long number.
 _REFORMATTED = re.compile(r"\d+\.0+|\d\.\d+[eE]\+\d+|[1-9]\d{0,2}([,. ]\d{3})+")
 
 
@@ -38,6 +39,11 @@ def _note_damage(cells: Cells, role: str, notes: Notes) -> None:
     """Point out text that was probably a whole number before a spreadsheet got to it."""
     texts = cells.distinct[1]
     numeric = [text for text in texts if text[0] in "0123456789"]
+    rounded = cells.among(*filter(_ROUNDED.fullmatch, numeric))
+    if rounded.mean() > 1 / 20:
+        cells.refuse(
+            rounded, f"was rounded, so different {role}s may share it. Export ids as text."
+        )
     if found := list(filter(_REFORMATTED.fullmatch, numeric)):
         notes.append(
             f"Kept as text {plural(len(found), role + ' id')} written like formatted numbers "

@@ -16,36 +16,41 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
     cells = {role: table.cells(filled[c].reindex(rows), c) for role, c in roles.items()}
     skip = _not_data(table, roles, cells, notes)
     skip |= _without_ids(cells, ~skip, notes)
-    cells = {role: column.keep(~skip) for role, column in cells.items()}
-    extra = {name: table.cells(filled[c].reindex(rows[~skip]), c) for name, c in kept.items()}
     has_kinds = False
     for column in kinds:
-        values = table.cells(filled[column].reindex(rows[~skip]), column).distinct[1]
-        values = list(dict.fromkeys(values))
-        has_kinds |= len(values) > 1 and names.is_kind(table.names[column])
-        if 1 < len(values) <= _FEW and column not in kept.values():
+        kind, name = table.cells(filled[column].reindex(rows), column), table.names[column]
+        is_ignored = column not in kept.values()
+        if options.implicit and is_ignored and names.is_kind(name):
+            skip |= _rejections(kind, name, ~skip, notes)
+        values = list(dict.fromkeys(kind.subset(~skip).distinct[1]))
+        has_kinds |= len(values) > 1 and names.is_kind(name)
+        if 1 < len(values) <= _FEW and is_ignored:
             notes.append(
                 f"Ignored {table.describe(column)}, so its rows count alike: "
                 f"{listing(values, _FEW)}. If some are no sign of liking, such as refunds, "
                 "remove those rows first."
             )
+    used: dict[str | int, Cells] = {role: column.subset(~skip) for role, column in cells.items()}
+    used |= {name: table.cells(filled[c].reindex(rows[~skip]), c) for name, c in kept.items()}
+    if (given := used.pop("rating", None)) is None:
+        return Entries(np.ones((~skip).sum()), used, has_kinds)
+    rating = scores.parse(given, options, notes)
+    notes.about(given, np.isnan(rating), "Dropped {row} with no rating")
+    if not options.implicit and "rating" not in options.hints:
+        advice = "If these are counts, not ratings, pass implicit=True. To confirm them, pass"
+        notes.about(
+            given, rating > 100, "Found {rating} above 100", f"{advice} rating={roles['rating']}."
+        )
+    return Entries(rating, used, has_kinds)
 
-    if "rating" not in cells:
-        rating = np.ones((~skip).sum())
-    else:
-        rating = scores.parse(cells["rating"], options, notes)
-        if (absent := np.isnan(rating)).any():
-            notes.append(
-                f"Dropped {plural(absent.sum(), 'row')} with no rating, the first at "
-                f"{cells['rating'].first(absent)}."
-            )
-        if not options.implicit and "rating" not in options.hints and (rating > 100).any():
-            notes.append(
-                f"Found {plural((rating > 100).sum(), 'rating')} above 100, the first at "
-                f"{cells['rating'].first(rating > 100)}. If these are counts, not ratings, pass "
-                f"implicit=True. To confirm them, pass rating={roles['rating']}."
-            )
-    return Entries(cells["user"], cells["item"], rating, cells.get("timestamp"), extra, has_kinds)
+
+def _rejections(kind: Cells, name: str, data: np.ndarray, notes: Notes) -> np.ndarray:
+    """Mark the events that are no sign of liking: the event "refund", or "yes" under "Refunded"."""
+    texts, is_flag = kind.distinct[1], names.is_rejection(name)
+    found = [t for t in texts if names.is_rejection(t) or (is_flag and scores.value(t) == 1)]
+    rows, text = kind.among(*found) & data, "Dropped {row} marked " + listing(found)
+    notes.about(kind, rows, text, f"To keep them, pass keep=[{name!r}].")
+    return rows
 
 
 def _possible_kinds(table: Table, roles: columns.Roles, options: Options) -> list[int]:
@@ -63,12 +68,17 @@ def _possible_kinds(table: Table, roles: columns.Roles, options: Options) -> lis
 def _without_ids(cells: dict[str, Cells], data: np.ndarray, notes: Notes) -> np.ndarray:
     found = np.zeros_like(data)
     for role in ("user", "item"):
-        if (blank := cells[role].among("") & data & ~found).any():
-            notes.append(
-                f"Dropped {plural(blank.sum(), 'row')} with no {role}, the first at "
-                f"{cells[role].first(blank)}. If an empty cell means 'as above', fill it in."
+        blank, advice = (
+            cells[role].among("") & data & ~found,
+            "If an empty cell means 'as above', fill it in.",
+        )
+        # Merged cells give each id once, on the first of its rows.
+        if blank.sum() > (data & ~blank).sum() == len(cells[role].distinct[1]) - 1 > 1:
+            cells[role].refuse(
+                blank, f"is empty, like most {role}s. {advice} If not, delete its row."
             )
-            found |= blank
+        notes.about(cells[role], blank, f"Dropped {{row}} with no {role}", advice)
+        found |= blank
     if not (data & ~found).any():
         raise ValueError("There are no ratings: no row has both a user and an item.")
     return found

@@ -31,7 +31,7 @@ _STEMS = {
     ),
     "count": _ranks(
         "weight count counts plays playcount listens listencount views clicks quantity qty hours "
-        "playtime purchases purchased bought clicked watched played"
+        "playtime purchases purchased bought clicked watched played click isclick isclicked"
     ),
     "timestamp": _ranks(
         "timestamp ts tstamp unixtime unixtimestamp unixreviewtime epoch timestampms",
@@ -49,9 +49,17 @@ _SUMMARY = re.compile(
 )
 
 # Columns that say what kind of row each is, such as a view or a refund.
+_REJECTION = "(is)?(refund|return|cancell?|dislike|skipp?|removefromcart)(e?d|ation)?"
 _KIND = re.compile(
     r"(event|action|behaviou?r|interaction|activity|feedback)(type|name)?"
-    r"|(order|transaction|rating|review)?(type|status)|(is)?(refund|return|cancell?)(ed)?"
+    r"|(order|transaction|rating|review)?(type|status)|" + _REJECTION
+)
+_CLOCK = re.compile(r"((order|event|purchase|transaction|invoice|start)?(time|hour)(ofday)?)?")
+# Questions of a survey that are about the person, and not about an item.
+_PERSONAL = re.compile(
+    r"(whati?s|your|current)*(age(group)?|(study|school|birth|academic)?year(of(study|birth))?"
+    r"|semester|grade|gender|sex|height|gpa|zipcode|postcode|hours(of|per|spent)\w+)"
+    r"|(how(many|often|old|long)|(what|which)(year|grade|semester))\w*(do|did|are|were|have)you\w*"
 )
 
 
@@ -82,3 +90,16 @@ def is_summary(name: str) -> bool:
 
 def is_kind(name: str) -> bool:
     return bool(_KIND.fullmatch(plain(name)))
+
+
+def is_rejection(text: str) -> bool:
+    return bool(re.fullmatch(_REJECTION, plain(text)))
+
+
+def is_clock(name: str) -> bool:
+    return bool(_CLOCK.fullmatch(plain(name)))
+
+
+def is_personal(name: str) -> bool:
+    """Google Forms puts the items of a grid in brackets, whatever the question is."""
+    return "[" not in name and bool(_PERSONAL.fullmatch(plain(name)))

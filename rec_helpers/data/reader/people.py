@@ -97,8 +97,6 @@ def users(cells: Cells | None, rows: pd.Index, notes: Notes) -> Cells:
     if not unnamed.any():
         return cells
     made_up = "unnamed " + serials.astype(str)
-    notes.append(
-        f"Found {plural(unnamed.sum(), 'row')} without a name, the first at "
-        f"{cells.first(unnamed)}. Each is a user of its own, such as {made_up[unnamed].iloc[0]!r}."
-    )
+    advice = f"Each is a user of its own, such as {made_up[unnamed].iloc[0]!r}."
+    notes.about(cells, unnamed, "Found {row} without a name", advice)
     return Cells(cells.values.astype(object).mask(unnamed, made_up), cells.where)

@@ -10,14 +10,14 @@ import pandas as pd
 
 from rec_helpers.data.reader import extras, files, ids, long, scores, structured, times, wide
 from rec_helpers.data.reader.limit import DEFAULT_MAX_BYTES
-from rec_helpers.data.reader.table import Entries, Hint, Notes, Options, listing, plural
+from rec_helpers.data.reader.table import Entries, Hint, Notes, Options, Table, listing, plural
 
 
 def read_ratings(
     source: str | os.PathLike[str] | pd.DataFrame,
     *,
     user: Hint = None,
-    item: Hint = None,
+    item: Hint | list[str | int] = None,
     rating: Hint = None,
     timestamp: Hint = None,
     layout: str = "long",
@@ -25,21 +25,23 @@ def read_ratings(
     implicit: bool = False,
     dayfirst: bool | None = None,
     repeats: bool | None = None,
-    keep: str | list[str | int] | None = None,
+    keep: Hint | list[str | int] = None,
     encoding: str | None = None,
     max_bytes: float = DEFAULT_MAX_BYTES,
 ) -> pd.DataFrame:
     """Read a file or a DataFrame as a ratings table: `user`, `item`, `rating` and any `timestamp`.
 
-    The result keeps the order of the source. A row without a time is kept, with `NaT`.
-    Whatever was assumed or dropped is said in a warning. What cannot be read, or could be read in
-    two ways, raises a `ValueError` that says where the trouble is and what to pass.
+    The result keeps the order of the source. A row without a time is kept, with `NaT`. Whatever
+    was assumed or dropped is said in a warning. What cannot be read, could be read in two ways, or
+    cannot fit in memory raises a `ValueError` that says where the trouble is and what to do.
 
     Args:
         source: A DataFrame, or the path of separated text, JSON, xlsx or Parquet, which may be
             compressed. The content decides the format, not the name.
-        user, item, rating, timestamp: A column's name, or its position from 0. Needed only where
-            the header does not make it clear.
+        user: A column's name, or its position from 0. Needed only if the header is unclear.
+        item: The same for the item. For a wide table, a list of the columns that are items.
+        rating: The same for the rating.
+        timestamp: The same for the time. A column that is named here is used alone.
         layout: "long" for one row per rating, "wide" for a row per user and a column per item.
         unrated: A value that means "not rated", such as 0 or -1, or a list of such values.
         implicit: True if the rows are events or counts. Each gets the rating 1.
@@ -49,17 +51,18 @@ def read_ratings(
             twentieth of its rows, or if `keep` is given.
         keep: Other columns to keep, such as `["revenue"]`. A column called `propensity` is always
             kept. In a wide table, a kept column describes the person, and is not an item.
-        encoding: That of a text file, such as "cp1251". Needed only if it is neither Unicode nor
-            Windows-1252.
+        encoding: That of a text file, such as "cp1251", if it is neither Unicode nor Windows-1252.
         max_bytes: The largest file to accept, counted after decompression.
     """
-    hints = {"user": user, "item": item, "rating": rating, "timestamp": timestamp}
+    is_wide, kept = layout == "wide", _as_list(keep)
+    items = _as_list(item) if is_wide and pd.api.types.is_list_like(item) else []
+    hints: dict[str, Any] = {"user": user, "item": None if items else item}
+    hints |= {"rating": rating, "timestamp": timestamp}
     given = {role: hint for role, hint in hints.items() if hint is not None}
-    kept: Any = keep if pd.api.types.is_list_like(keep) else [] if keep is None else [keep]
-    for role, hint in [*given.items(), *(("keep", hint) for hint in kept)]:
+    for role, hint in [*given.items(), *(("keep", h) for h in kept), *(("item", h) for h in items)]:
         is_column = isinstance(hint, str | int | np.integer) and not isinstance(hint, bool)
         _require(is_column, role, hint, "a column's name or position")
-        if layout == "wide" and role in ("item", "rating"):
+        if is_wide and role in ("item", "rating") and role in given:
             raise ValueError(f"In a wide table each column is an item: leave out {role}={hint!r}.")
     _require(layout in ("long", "wide"), "layout", layout, '"long" or "wide"')
     _require(implicit in (True, False), "implicit", implicit, "True or False")
@@ -68,23 +71,14 @@ def read_ratings(
     _require(isinstance(encoding, str | None), "encoding", encoding, "a name such as 'utf-8'")
     is_size = isinstance(max_bytes, Real) and max_bytes > 0
     _require(is_size, "max_bytes", max_bytes, "a positive number of bytes")
-    markers: Any = unrated if pd.api.types.is_list_like(unrated) else [unrated]
-    unrated = None if unrated is None else list(markers)
-    options = Options(
-        given, list(kept), layout == "wide", unrated, implicit, dayfirst, encoding, max_bytes
-    )
+    markers = None if unrated is None else _as_list(unrated)
+    options = Options(given, kept, items, is_wide, markers, implicit, dayfirst, encoding, max_bytes)
 
-    notes: Notes = []
+    notes = Notes()
     try:
-        if isinstance(source, pd.DataFrame):
-            table = structured.from_frame(source, options)
-        elif isinstance(source, str | os.PathLike):
-            table = files.open_table(source, options, notes)
-        else:
-            raise ValueError(f"source must be a path or a DataFrame, not {type(source).__name__}.")
-        entries = (wide if options.wide else long).entries(table, options, notes)
-        del table  # It holds the whole file.
-        entries = _rated(entries, options, notes)
+        entries = (wide if is_wide else long).entries(
+            _table(source, options, notes), options, notes
+        )
         ratings = _assemble(entries, isinstance(source, pd.DataFrame), options, notes)
         if repeats is None:
             repeats = _keeps_repeats(ratings, entries.has_kinds, options, notes)
@@ -104,42 +98,49 @@ def read_ratings(
     return ratings
 
 
+def _as_list(given: Any) -> list[Any]:
+    return list(given) if pd.api.types.is_list_like(given) else [] if given is None else [given]
+
+
 def _require(is_valid: bool, option: str, value: object, expected: str) -> None:
     if not is_valid:
         raise ValueError(f"{option}={value!r} cannot be used: it must be {expected}.")
 
 
-def _rated(entries: Entries, options: Options, notes: Notes) -> Entries:
-    keep = ~np.isnan(entries.rating)
-    if options.implicit and (never := entries.rating <= 0).any():
-        notes.append(f"Dropped {plural(never.sum(), 'count')} of 0 or less, as being no event.")
-        keep &= ~never
-    if not keep.any():
-        raise ValueError("There are no ratings: each one is empty or counts as not rated.")
-    entries = entries.keep(keep)
-    if options.implicit:
-        entries.rating = np.ones(len(entries.rating))
-    elif options.unrated is None:
-        scores.note_markers(entries.rating, notes)
-    return entries
+def _table(source: Any, options: Options, notes: Notes) -> Table:
+    if isinstance(source, pd.DataFrame):
+        return structured.from_frame(source, options)
+    if isinstance(source, str | os.PathLike):
+        return files.open_table(source, options, notes)
+    raise ValueError(f"source must be a path or a DataFrame, not {type(source).__name__}.")
 
 
 def _assemble(entries: Entries, ids_as_given: bool, options: Options, notes: Notes) -> pd.DataFrame:
-    users = ids.parse(entries.user, "user", ids_as_given, notes)
-    items = ids.parse(entries.item, "item", ids_as_given, notes)
-    ratings = pd.DataFrame({"user": users, "item": items, "rating": entries.rating})
-    if entries.time:
-        when = times.parse(entries.time, options, notes)
+    rated = ~np.isnan(entries.rating)
+    if options.implicit and (never := entries.rating <= 0).any():
+        notes.append(f"Dropped {plural(never.sum(), 'count')} of 0 or less, as being no event.")
+        rated &= ~never
+    if not rated.any():
+        raise ValueError("There are no ratings: each one is empty or counts as not rated.")
+    rating = 1.0 if options.implicit else entries.rating[rated]
+    if options.unrated is None:
+        scores.note_markers(np.asarray(rating), notes)
+    cells = {name: column.subset(rated) for name, column in entries.cells.items()}
+    users, items = (
+        ids.parse(cells.pop(role), role, ids_as_given, notes) for role in ("user", "item")
+    )
+    ratings = pd.DataFrame({"user": users, "item": items, "rating": rating})
+    if time := cells.pop("timestamp", None):
+        when = times.parse(time, options, notes)
+        if clock := cells.pop("time of day", None):
+            when = when.astype("datetime64[D]") + times.since_midnight(clock)
         untimed = np.isnat(when)
         if not untimed.all():
             ratings["timestamp"] = when
-        if untimed.any():
-            notes.append(
-                f"Found no time for {untimed.sum():,} of {plural(len(when), 'rating')}, the first "
-                f"at {entries.time.first(untimed)}. They were kept, but cannot be split by time."
-            )
-    for name, cells in entries.extra.items():
-        ratings[name] = extras.parse(cells, notes)
+        text = f"Found no time for {untimed.sum():,} of {plural(len(when), 'rating')}"
+        notes.about(time, untimed, text, "They were kept, but cannot be split by time.")
+    for name, column in cells.items():
+        ratings[name] = extras.parse(column, notes)
     if len(ratings) >= 20 and users.is_unique and items.is_unique:
         notes.append(
             f"No user or item occurs twice in {len(ratings):,} rows. That looks like a catalogue "

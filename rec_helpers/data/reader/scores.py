@@ -10,22 +10,7 @@ import pandas as pd
 
 from rec_helpers.data.reader.table import Cells, Notes, Options, as_text, listing
 
-_MISSING = {
-    "",
-    "na",
-    "n/a",
-    "#n/a",
-    "<na>",
-    "nan",
-    "nat",
-    "null",
-    "none",
-    "\\n",
-    "-",
-    "–",
-    "—",
-    "?",
-}
+_MISSING = re.compile(r"|na|#?n/a|<na>|nan|nat|null|none|\\n|[-–—?]")
 _WORDS = {
     **dict.fromkeys(["true", "yes", "y", "like", "liked", "up", "thumbs up", "👍"], 1.0),
     **dict.fromkeys(["false", "no", "n", "dislike", "disliked", "down", "thumbs down", "👎"], 0.0),
@@ -45,17 +30,22 @@ def _tidy(text: str) -> str:
 
 
 def is_missing(text: str) -> bool:
-    return text.casefold() in _MISSING
+    return bool(_MISSING.fullmatch(text.casefold()))
 
 
 def number(text: str) -> float | None:
     found = _NUMBER.fullmatch(_tidy(text))
-    value = float(found[1].replace(",", ".")) if found else math.inf
-    return value if math.isfinite(value) else None
+    read = float(found[1].replace(",", ".")) if found else math.inf
+    return read if math.isfinite(read) else None
+
+
+def value(text: str) -> float | None:
+    """A number, or 1 or 0 for a word such as "like" or "no"."""
+    return _WORDS.get(_tidy(text), number(text))
 
 
 def is_rating(text: str) -> bool:
-    return number(text) is not None or _tidy(text) in _WORDS
+    return value(text) is not None
 
 
 def unlabelled(text: str) -> str:
@@ -133,9 +123,12 @@ def note_markers(ratings: np.ndarray, notes: Notes) -> None:
         suspects.append(-1)
     for suspect in suspects:
         others = np.delete(values, suspect)
-        notes.append(
+        message = (
             f"{counts[suspect]:,} of {len(ratings):,} ratings are {values[suspect]:g}, while the "
             f"rest run from {others[0]:g} to {others[-1]:g}. That looks like a marker for not "
             f"rated: pass unrated={as_text(values[suspect])} to drop them, or unrated=[] if they "
             "are real ratings."
         )
+        if values[suspect] in (99, 999, -9, -99, -999):  # One of these can outweigh all the rest.
+            raise ValueError(message)
+        notes.append(message)

@@ -1,5 +1,6 @@
 """What the steps of the reader hand to each other, whatever the format of the source."""
 
+import re
 import unicodedata
 from array import array
 from collections.abc import Callable, Collection, Iterable
@@ -16,7 +17,6 @@ SAMPLE_ROWS = 200
 
 Hint = str | int | None
 Roles = dict[str, int]  # The column of the user, of the item and so on.
-Notes = list[str]  # What was assumed or dropped. Each entry becomes one warning.
 # The key of each row that is not blank, and for each column its filled cells, indexed by that key.
 Filled = tuple[pd.Index, dict[int, pd.Series]]
 
@@ -95,12 +95,13 @@ class Cells:
         return np.asarray(per_text)[self.distinct[0]]
 
     def among(self, *texts: str) -> np.ndarray:
-        return np.isin(self.distinct[0], [n for n, t in enumerate(self.distinct[1]) if t in texts])
+        wanted = set(texts)
+        return self.each([text in wanted for text in self.distinct[1]]).astype(bool)
 
     def text(self, position: int) -> str:
         return as_text(self.values.iloc[position])
 
-    def keep(self, mask: np.ndarray) -> "Cells":
+    def subset(self, mask: np.ndarray) -> "Cells":
         return self if mask.all() else Cells(self.values[mask], self.where)
 
     def first(self, mask: np.ndarray) -> str:
@@ -111,6 +112,16 @@ class Cells:
         shown = listing([self.text(int(mask.argmax()))])
         others = f" ({plural(mask.sum(), 'cell')} like this.)" if mask.sum() > 1 else ""
         raise ValueError(f"At {self.first(mask)}: {shown} {problem}{others}")
+
+
+class Notes(list[str]):
+    """What was assumed or dropped. Each entry becomes one warning."""
+
+    def about(self, cells: Cells, mask: np.ndarray, text: str, advice: str = "") -> None:
+        """If `mask` marks any cell, say so. In `text`, "{row}" becomes, say, "2 rows"."""
+        if mask.any():
+            text = re.sub(r"\{(\w+)\}", lambda noun: plural(mask.sum(), noun[1]), text, count=1)
+            self.append(f"{text}, the first at {cells.first(mask)}. {advice}".strip())
 
 
 @dataclass
@@ -149,6 +160,7 @@ class Options:
 
     hints: dict[str, str | int]  # From role to column, for the roles that were given.
     keep: list[str | int]
+    items: list[str | int]  # The columns of a wide table that are items, if they were given.
     wide: bool
     unrated: list[Any] | None
     implicit: bool
@@ -159,17 +171,8 @@ class Options:
 
 @dataclass
 class Entries:
-    """One entry per rating, with the ids and times still unread. NaN means not rated."""
+    """One entry per rating. NaN means not rated."""
 
-    user: Cells
-    item: Cells
     rating: np.ndarray
-    time: Cells | None
-    extra: dict[str | int, Cells]  # The other columns to keep, by their names in the result.
+    cells: dict[str | int, Cells]  # The result's other columns, still unread.
     has_kinds: bool = False  # Whether the rows are events of several kinds, such as view and buy.
-
-    def keep(self, mask: np.ndarray) -> "Entries":
-        time = self.time.keep(mask) if self.time else None
-        extra = {name: cells.keep(mask) for name, cells in self.extra.items()}
-        user, item = self.user.keep(mask), self.item.keep(mask)
-        return Entries(user, item, self.rating[mask], time, extra, self.has_kinds)

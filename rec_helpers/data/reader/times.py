@@ -40,6 +40,21 @@ def is_epoch(text: str) -> bool:
     return any(1e8 <= value / unit < 4.1e9 for unit in (1, 1e3, 1e6, 1e9))
 
 
+def is_whole_day(text: str) -> bool:
+    has_clock = re.search(r"\d:\d\d", re.sub(r"[T ]0?0:00.*", "", text))
+    return bool(re.fullmatch(r"\d{5}|\d{8}", text)) or (is_date(text) and not has_clock)
+
+
+def since_midnight(cells: Cells) -> np.ndarray:
+    """Read times of day, such as 14:05, 2:05 PM or 14. An empty cell is midnight."""
+    texts = ["0" if scores.is_missing(text) else text for text in cells.distinct[1]]
+    dates = [f"1970-01-01 {text}" + ":00" * text.isdecimal() for text in texts]
+    clocks = cells.each(_utc(pd.Series(dates), "mixed"))
+    if (unread := np.isnat(clocks)).any():
+        cells.refuse(unread, "is not a time of day, such as 14:05. Correct it.")
+    return clocks - np.datetime64("1970-01-01")
+
+
 def parse(cells: Cells, options: Options, notes: Notes) -> np.ndarray:
     """One datetime per cell, NaT where the cell is empty."""
     values = cells.values
@@ -199,6 +214,11 @@ def _day_order(dates: list[re.Match | None], cells: Cells, options: Options, not
         return dayfirst
     short = cells.each([bool(date and len(date[3]) == 2) for date in dates])
     if proves_day.any() and short.any():
+        if len({date[3] for date in dates if date}) > len({date[1] for date in dates if date}):
+            cells.refuse(
+                short,  # A log has more days of the month than years.
+                "could have the year first. If so, write it in full. If not, pass dayfirst=True.",
+            )
         notes.append(
             f"Read {plural(short.sum(), 'date')} with a two-digit year as day, month, year. Pass "
             "dayfirst=True to confirm that, or write the year in full if it comes first."

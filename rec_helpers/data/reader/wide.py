@@ -16,11 +16,12 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
     if {"user", "item", "rating"} <= set(map(names.role_of, table.names)) and not roles:
         _refuse_long(table)
     kept = columns.kept(table, options)
-    rows, cells = _filled(table, {*roles.values(), *kept.values()}, notes)
+    items = [columns.find(table, "item", hint) for hint in options.items]
+    rows, cells = _filled(table, {*roles.values(), *kept.values(), *items}, notes)
     texts = {
         c: [text for text in column.distinct[1] if not scores.is_unrated(text, options.unrated)]
         for c, column in cells.items()
-        if c not in roles.values()
+        if c not in roles.values() and c not in items
     }
 
     def in_every_row(column: int) -> Cells:
@@ -31,7 +32,9 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
     ranks = people.take_columns(table, texts, guess="user" not in roles)
     if (who := roles.get("user")) is None:
         who = people.choose(table, ranks, {c: in_every_row(c) for c in ranks}, notes)
-    items = _items(table, {c: texts[c] for c in texts if c not in kept.values()}, notes)
+    texts = {c: values for c, values in texts.items() if c not in kept.values()}
+    items = items or _items(table, texts, options, notes)
+    _check_titles(table, items)
     user = people.users(None if who is None else in_every_row(who), rows, notes)
 
     # Only filled cells are stacked, and then put in reading order: row by row.
@@ -52,17 +55,11 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
             f"{table.place(rows[silent.argmax()])}."
         )
     titles = pd.Series([(table.labels or [])[c] for c in items])
-
-    def per_answer(per_row: Cells) -> Cells:
-        return Cells(per_row.values.iloc[row], per_row.where)
-
-    return Entries(
-        per_answer(user),
-        Cells(titles.iloc[column], lambda n: f"the header, column {items[n]}"),
-        rating,
-        None if time is None else per_answer(in_every_row(time)),
-        {name: per_answer(in_every_row(c)) for name, c in kept.items()},
-    )
+    per_row = {"user": user} | ({} if time is None else {"timestamp": in_every_row(time)})
+    about = [*per_row.items(), *((name, in_every_row(c)) for name, c in kept.items())]
+    found = {name: Cells(given.values.iloc[row], given.where) for name, given in about}
+    found["item"] = Cells(titles.iloc[column], lambda n: f"the header, column {items[n]}")
+    return Entries(rating, found)
 
 
 def _filled(table: Table, asked: set[int], notes: Notes) -> tuple[pd.Index, dict[int, Cells]]:
@@ -70,13 +67,13 @@ def _filled(table: Table, asked: set[int], notes: Notes) -> tuple[pd.Index, dict
     rows, filled = table.load(range(table.width), {})
     used = [c for c, name in enumerate(table.names) if name or len(filled[c]) or c in asked]
     cells = {c: table.cells(filled[c], c) for c in used}
-    cells = {c: column.keep(~column.among("")) for c, column in cells.items()}
+    cells = {c: column.subset(~column.among("")) for c, column in cells.items()}
     rows = rows[rows.isin(np.concatenate([column.values.index for column in cells.values()]))]
     if summaries := _summary_rows(table, cells):
         labels = listing(dict.fromkeys(summaries.values()))
         notes.append(f"Skipped {plural(len(summaries), 'summary row')}: {labels}.")
         rows = rows.drop(list(summaries))
-        cells = {c: column.keep(column.values.index.isin(rows)) for c, column in cells.items()}
+        cells = {c: column.subset(column.values.index.isin(rows)) for c, column in cells.items()}
     return rows, cells
 
 
@@ -121,7 +118,7 @@ def _take_times(table: Table, texts: Texts) -> int | None:
     return min(fits, key=fits.__getitem__, default=None)
 
 
-def _items(table: Table, texts: Texts, notes: Notes) -> list[int]:
+def _items(table: Table, texts: Texts, options: Options, notes: Notes) -> list[int]:
     """The columns of ratings, without comments, totals and other questions."""
     numbers = {}
     for column, values in texts.items():
@@ -138,6 +135,14 @@ def _items(table: Table, texts: Texts, notes: Notes) -> list[int]:
         items = sorted(items + worded)
     elif len(worded) > len(items):
         items = worded
+    for column in items[::-1]:
+        if names.is_personal(name := table.names[column]) or _sums_up(table, column, items):
+            items.remove(column)
+            texts = {c: values for c, values in texts.items() if c != column}
+            notes.append(
+                f"Left out column {name!r}, whose numbers seem to be no ratings. Pass "
+                f"keep=[{name!r}] to keep it, or if it is an item, list them all in item=[...]."
+            )
     if not items:
         raise ValueError(
             f"None of the columns {listing(table.names)} holds ratings: numbers, yes/no, "
@@ -148,18 +153,37 @@ def _items(table: Table, texts: Texts, notes: Notes) -> list[int]:
     ]
     if others:
         notes.append(f"Ignored {plural(len(others), 'column')} without ratings: {listing(others)}.")
-    _check_titles(table, items, numbers)
+    _refuse_without_header(table, items, numbers)
     far = max(10, 1.5 * np.median([max(numbers[c]) for c in items if numbers[c]] or [0]))
     if odd := [c for c in items if numbers[c] and np.median(numbers[c]) > far]:
-        notes.append(
-            f"Read {plural(len(odd), 'column')} as items although the values are far above the "
-            f"rest: {listing(table.names[c] for c in odd)}. Delete any that is no item, such as an "
-            f"age, or pass user={table.names[odd[0]]!r} if it says who answered."
+        shown = [table.names[column] for column in odd[:8]]
+        message = (
+            f"The values of {plural(len(odd), 'column')} are far above the rest: {listing(shown)}. "
+            f"Pass keep={shown} for what describes the person, such as an age, or "
+            f"user={shown[0]!r} if it says who answered. Or list all the items in item=[...]."
         )
+        if not options.implicit:  # Among counts, a popular item may well be far above the rest.
+            raise ValueError(message)
+        notes.append(message)
     return items
 
 
-def _check_titles(table: Table, items: list[int], numbers: dict[int, list[float]]) -> None:
+def _sums_up(table: Table, column: int, items: list[int]) -> bool:
+    """Whether a column is its row's mean or sum. The heading "Mean" could also be a song."""
+    is_named = names.plain(table.names[column]) == "mean"
+    if not is_named and column != items[-1]:
+        return False
+    fits = []
+    for row in table.top:
+        points = {c: scores.number(scores.unlabelled(row[c])) for c in items if c < len(row)}
+        own, rest = points.pop(column, None), [p for p in points.values() if p is not None]
+        if own is not None and rest and (is_named or len(set(rest)) > 1):
+            near = abs(own - np.mean(rest)) <= (0.5 if is_named else 0.051) or own == sum(rest)
+            fits.append(near or (is_named and own % 0.5 > 0))
+    return len(fits) >= (1 if is_named else 5) and sum(fits) > 0.75 * len(fits)
+
+
+def _refuse_without_header(table: Table, items: list[int], numbers: dict[int, list[float]]) -> None:
     titles = [table.names[column] for column in items]
     values = [value for column in items for value in numbers[column]] or [0, 1]
     labelled = table.row_labels or people.is_usual(table.names[0])
@@ -172,6 +196,10 @@ def _check_titles(table: Table, items: list[int], numbers: dict[int, list[float]
             f"The first row ({listing(table.names)}) looks like ratings, not item names. "
             'layout="wide" needs a header: "user", and then the name of each item.'
         )
+
+
+def _check_titles(table: Table, items: list[int]) -> None:
+    titles = [table.names[column] for column in items]
     if "" in titles:
         raise ValueError(f"Column {items[titles.index('')]} has ratings but no name. Give it one.")
     if twice := [title for title, count in Counter(titles).items() if count > 1]:

@@ -19,13 +19,18 @@ def from_xlsx(data: bytes, options: Options, notes: Notes) -> Table:
         raise ValueError("The workbook is empty: no visible sheet holds a value.")
     named = (name for name in sheets if header.named_row(_top(sheets[name]), options) is not None)
     name = next(named, max(sheets, key=lambda name: sum(map(len, sheets[name].values()))))
+    rows, top = sheets[name], _top(sheets[name])
     if len(sheets) > 1:
         notes.append(
             f"Read sheet {name!r}, one of {len(sheets)} with content ({listing(sheets)}). For "
             "another, pass pandas.read_excel(path, its_name, dtype=object)."
         )
-    rows, top = sheets[name], _top(sheets[name])
     labels, skip = header.locate(top, options, notes)
+    if len(alike := [other for other in sheets if labels in _top(sheets[other])]) > 1:
+        raise ValueError(
+            f"The sheets {listing(alike)} have the same header, so each may be a part of the data. "
+            "Put all their rows in one sheet, or save the one that you want as a file of its own."
+        )
     if not top[skip:]:
         raise ValueError(f"Sheet {name!r} has a header but no rows below it.")
 

@@ -113,6 +113,7 @@ REFUSED = {
     "scrambled xz": (lzma.compress(CLEAN.encode())[:30] + b"\xff" * 40, "damaged"),
     "cut quoted file": ('"user","item","rating"\n"a","x","4"\n"b","x","', "line 3: a quotation"),
     "cut xlsx": (workbook(Ratings=ROWS)[:-50], "damaged"),
+    "a sheet a month": (workbook(Jan=ROWS, Feb=ROWS), "'Jan', 'Feb' have the same header"),
     "empty xlsx": (workbook(), "empty"),
     "several files": (zipped(ratings=CLEAN, movies="a"), "2 files .'ratings', 'movies'"),
     "bad JSON": ('{"user": 1}\n{"user": }\n', "line 2.*not valid JSON"),

@@ -58,9 +58,37 @@ def test_a_weak_match_is_named_until_it_is_confirmed(read, header, role, name):
 @pytest.mark.parametrize("name", ["event", "Vorgang"])
 def test_a_column_that_may_change_the_meaning_is_named_with_its_values(read, name):
     views = "".join(f"{n},{n % 7},view\n" for n in range(300))
-    table, said = read(f"user,item,{name}\n{views}1,8,purchase\n2,9,refund\n", implicit=True)
+    table, said = read(f"user,item,{name}\n{views}1,8,purchase\n2,9,share\n", implicit=True)
     assert len(table) == 302
-    assert f"column {name!r}, so its rows count alike: 'view', 'purchase', 'refund'" in said
+    assert f"column {name!r}, so its rows count alike: 'view', 'purchase', 'share'" in said
+
+
+@pytest.mark.parametrize(
+    "name, good, bad",
+    [("event", "buy", "Refund"), ("Order status", "sent", "cancelled"), ("returned", "no", "yes")],
+)
+def test_a_rejection_is_no_like(read, name, good, bad):
+    text = f"user,item,{name}\na,x,{good}\na,y,{bad}\n"
+    result = read(text, implicit=True)
+    assert rows(result) == [["a", "x", 1]]
+    assert f"Dropped 1 row marked {bad!r}, the first at line 3" in result[1]
+    assert read(text, implicit=True, keep=[name])[0][name].tolist() == [good, bad]
+
+
+@pytest.mark.parametrize("name, yes, no", [("liked", "yes", "no"), ("is_click", "1", "0")])
+def test_a_dislike_or_an_unclicked_row_is_no_event(read, name, yes, no):
+    text = f"user,item,{name}\na,x,{yes}\na,y,{no}\n"
+    assert rows(read(text, implicit=True)) == [["a", "x", 1]]
+
+
+def test_a_log_loses_no_event_to_a_rating_that_few_rows_have(read):
+    assert len(read("user,item,liked\na,x,yes\na,y,no\na,z,\n", implicit=True)[0]) == 3
+    assert len(read("user,item,liked\na,x,yes\na,y,no\n", implicit=True, keep="liked")[0]) == 2
+
+
+def test_ids_in_merged_cells_are_asked_for(read):
+    with pytest.raises(ValueError, match="line 3, column 'user'.*like most users.*as above"):
+        read("user,item,rating\nAnn,x,4\n,y,3\n,z,5\nBo,x,2\n,z,1\n")
 
 
 def test_beside_ratings_only_a_column_of_kinds_is_named(read):
@@ -91,10 +119,44 @@ def test_rows_with_no_id_are_dropped_and_counted(read):
         read("user,item,rating\na,,4\n,x,3\n")
 
 
-def test_a_date_under_an_unknown_name_is_offered(read):
-    table, said = read("user,item,rating,released\na,x,4,1999-03-31\n")
-    assert "timestamp" not in table
-    assert "'released'" in said
+@pytest.mark.parametrize("name, time", [("Datum", "2024-01-31"), ("seen_at", "1706659200")])
+def test_a_time_under_an_unknown_name_is_asked_about(read, name, time):
+    text = f"user,item,rating,{name}\na,x,4,{time}\n"
+    with pytest.raises(ValueError, match=rf"timestamp='{name}'.*keep=\['{name}'\]"):
+        read(text)
+    assert read(text, timestamp=name)[0].timestamp[0] == pd.Timestamp("2024-01-31")
+    assert list(read(text, keep=[name])[0]) == ["user", "item", "rating", name]
+
+
+@pytest.mark.parametrize(
+    "names, values",
+    [
+        ("date,time", "2024-01-31,14:00"),
+        ("Order time,Order date", "2:00:00 PM,31/01/2024"),
+        ("date,hour", "2024-01-31 00:00:00,14"),
+    ],
+)
+def test_a_date_beside_a_finer_time(read, names, values):
+    text = f"user_id,video_id,{names}\na,x,{values}\n"
+    assert read(text, implicit=True)[0].timestamp[0] == pd.Timestamp("2024-01-31 14:00")
+    date = next(name for name in names.split(",") if "date" in name)
+    assert read(text, implicit=True, timestamp=date)[0].timestamp[0] == pd.Timestamp("2024-01-31")
+
+
+@pytest.mark.parametrize(
+    "name, time",
+    [("time", "1706709600"), ("time_ms", "1706709600000"), ("Zeit", "2024-01-31 14:00")],
+)
+def test_a_finer_time_that_may_be_another_is_asked_about(read, name, time):
+    with pytest.raises(ValueError, match=f"timestamp='{name}' or timestamp='date'"):
+        read(f"user,item,rating,date,{name}\na,x,4,2024-01-31,{time}\n")
+
+
+def test_only_a_time_of_day_is_added_to_a_date(read):
+    table, said = read("user,item,rating,date,duration\na,x,4,2024-01-31,3:45\n")
+    assert (table.timestamp[0], said) == (pd.Timestamp("2024-01-31"), "")
+    with pytest.raises(ValueError, match="line 2, column 'time': '25:70' is not a time of day"):
+        read("user,item,rating,date,time\na,x,4,2024-01-31,25:70\n")
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,12 @@ def test_any_other_id_keeps_the_column_as_typed(read, other):
     assert read(with_column("item", ["7", other]))[0].item.tolist() == ["7", other]
 
 
+def test_ids_that_a_spreadsheet_rounded(read):
+    with pytest.raises(ValueError, match=r"line 2, column 'item': '9.78E\+12' was rounded"):
+        read(with_column("item", ["9.78E+12", "9.78E+12", "5"]))
+    assert "formatted numbers" in read(with_column("item", ["9.78E+12", *range(30)]))[1]
+
+
 def test_long_json_ids_are_not_rounded_beside_a_gap(read):
     text = '[{"user": 9007199254740993, "item": 1, "rating": 4}, {"item": 2}]'
     assert read(text)[0].user.tolist() == [9007199254740993]
@@ -31,7 +37,7 @@ def test_long_json_ids_are_not_rounded_beside_a_gap(read):
     "ids, message",
     [
         (["Blue Fox", "blue fox"], "Kept apart 2 user ids"),
-        (["9.78E+12", "5"], "1 user id written like formatted numbers"),
+        (["7.0", "5"], "1 user id written like formatted numbers"),
         (["1", "2", "#REF!", "3"], "except for 1 ('#REF!', at line 4"),
     ],
 )
@@ -105,7 +111,8 @@ def test_missing_ratings_are_dropped_and_counted(read):
 
 def test_markers(read):
     text = with_column("rating", ["4", "99.0", "5", "3"])
-    assert "unrated=99" in read(text)[1]
+    with pytest.raises(ValueError, match="unrated=99"):
+        read(text)
     assert read(text, unrated=[])[1] == ""
     assert read(text + "9;x;Skip\n", unrated=[99, "skip"])[0].rating.tolist() == [4, 5, 3]
     with pytest.raises(ValueError, match="no ratings"):
@@ -198,6 +205,13 @@ def test_within_one_day_the_order_of_day_and_month_does_not_matter(read, typed, 
     assert f"with the {first} first" in said
     with pytest.raises(ValueError, match="dayfirst=True"):  # 1 June lies between the two readings
         read(with_column("timestamp", [typed, "2026-06-01"]))
+
+
+def test_a_short_year_that_may_come_first_is_asked_about(read):
+    text = with_column("timestamp", ["24/01/30", "24/01/31", "24/02/01"])
+    with pytest.raises(ValueError, match="could have the year first"):
+        read(text)
+    assert read(text, dayfirst=True)[0].timestamp.dt.year.tolist() == [2030, 2031, 2001]
 
 
 def test_an_offset_holds_for_its_own_row_only(read):

@@ -97,8 +97,42 @@ def test_what_is_left_out_is_said(wide, text, message):
     assert message in said
 
 
-def test_a_column_off_the_scale_is_pointed_out(wide):
-    assert "far above the rest: 'Age'" in wide("Name,Age,X,Y\nAnn,19,4,2\nBo,23,,5\n")[1]
+def test_a_column_off_the_scale_is_asked_about(wide):
+    text = "Name,Alter,X,Y\nAnn,19,4,2\nBo,23,,5\n"
+    with pytest.raises(ValueError, match=r"far above the rest: 'Alter'. Pass keep=\['Alter'\]"):
+        wide(text)
+    assert wide(text, keep=["Alter"]) == wide(text, item=["X", 3]) == (answers("Ann", "Bo"), "")
+    assert len(wide(text, implicit=True)[0]) == 5
+
+
+@pytest.mark.parametrize(
+    "heading, first, second",
+    [
+        ("Year of study", 1, 3),
+        ("What is your age?", 19, 23),
+        ("How many hours a day do you listen?", 2, 1),
+        ("Mean", 3, 5),
+    ],
+)
+def test_a_number_that_is_no_rating_is_left_out_and_named(wide, heading, first, second):
+    text = f"Name,{heading},X,Y\nAnn,{first},4,2\nBo,{second},,5\n"
+    rows, said = wide(text)
+    assert rows == answers("Ann", "Bo")
+    assert f"Left out column {heading!r}" in said
+    assert len(wide(text, item=[heading, "X", "Y"])[0]) == 5
+
+
+def test_a_computed_last_column_is_known_by_its_values(wide):
+    sheet = pd.DataFrame({"X": [1, 2, 3, 4, 5], "Y": [2, 5, 1, 1, 4], "Z": [5, 3, 3, 2, 2]})
+    for computed in (sheet.mean(axis=1).round(1), sheet.sum(axis=1)):
+        rows, said = wide(sheet.assign(Ergebnis=computed))
+        assert len(rows) == 15 and "Left out column 'Ergebnis'" in said
+    assert len(wide(sheet)[0]) == 15
+
+
+def test_the_items_of_a_grid_may_be_asked_about_in_any_words(wide):
+    titles = [f"How often do you play these? [{song}]" for song in "XY"]
+    assert wide("Name,{},{}\nAnn,4,2\nBo,,5\n".format(*titles))[0] == answers("Ann", "Bo", *titles)
 
 
 def test_likes_and_counts(wide):
