@@ -1,13 +1,27 @@
-"""Helpers for evaluating a recommender system: `import rec_helpers as rh`."""
+"""Helpers for evaluating a recommender system: `import rec_helpers as rh`.
+
+Start with `evaluate`. Data moves as pandas DataFrames, whose columns are found by name:
+
+- *ratings* have `user`, `item`, `rating`, and optionally `timestamp`;
+- *pairs* have `user` and `item`;
+- *lists* have `user`, `item`, and `rank` or `score`.
+
+Ids may be numbers or text. `"007"` is not `"7"`, and text ids in one table with numbers in another
+are an error. No call changes its arguments. Bad input raises a `ValueError` that says what to pass.
+Work that lasts over two seconds shows a progress bar, unless `TQDM_DISABLE=1` is set.
+"""
 
 from rec_helpers import tutorial
 from rec_helpers.baselines import BuyAgain, MostPopular, PureSVD, RandomRanker
 from rec_helpers.beyond_accuracy import concentration, coverage, diversity, novelty
 from rec_helpers.bootstrap import bootstrap_interval
-from rec_helpers.comparison import Comparison, compare, cross_validate
+from rec_helpers.comparison import compare, cross_validate
 from rec_helpers.data.coat import load_coat
 from rec_helpers.data.movielens import load_items, load_ratings
 from rec_helpers.data.reader import read_ratings
+from rec_helpers.decision import Decision
+from rec_helpers.display.results import Comparison
+from rec_helpers.evaluation import evaluate
 from rec_helpers.item_models import EASE, ItemKNN
 from rec_helpers.metrics import (
     auc,
@@ -21,6 +35,7 @@ from rec_helpers.metrics import (
     rmse,
 )
 from rec_helpers.models import fit, predict
+from rec_helpers.options import Options
 from rec_helpers.ranking import recommend
 from rec_helpers.scoring import score_lists
 from rec_helpers.splits import k_fold, leave_one_out, random_split, time_split, time_windows
@@ -30,8 +45,10 @@ __all__ = [
     "EASE",
     "BuyAgain",
     "Comparison",
+    "Decision",
     "ItemKNN",
     "MostPopular",
+    "Options",
     "PureSVD",
     "RandomRanker",
     "auc",
@@ -42,6 +59,7 @@ __all__ = [
     "coverage",
     "cross_validate",
     "diversity",
+    "evaluate",
     "fit",
     "hit_rate_at_k",
     "k_fold",

@@ -1,7 +1,6 @@
 """Simple models that rank but predict no rating. Write your own the same way.
 
-A model has `fit(train)`, and `score(users, items)`, which returns a users × items array in which
-higher is better. It is asked only about ids that it saw in training.
+`models.py` lists what a model must have.
 """
 
 from dataclasses import dataclass
@@ -33,10 +32,11 @@ class MostPopular:
     """Offer everyone the items that the most people rated, whatever the stars.
 
     With `days`, count only that many days at the end of the training data. Overall counts then
-    break ties.
+    break ties. With `new_users=True`, a newcomer gets this list too, and not that of `cold`.
     """
 
     days: float | None = None
+    new_users: bool = False
 
     def fit(self, train: pd.DataFrame) -> "MostPopular":
         self.raters = Interactions(train).raters()
@@ -71,7 +71,7 @@ class PureSVD:
     """Find a few tastes in who rated what, and offer each user more of theirs.
 
     This is a truncated SVD of the 0/1 matrix. With nearly as many factors as users or items it
-    would only memorise that matrix, so it uses at most a quarter as many.
+    would only memorise that matrix, so it uses at most a quarter as many, with a warning.
     """
 
     n_factors: int = 16

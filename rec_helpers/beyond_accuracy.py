@@ -12,7 +12,10 @@ SUMS_AT_ONCE = 5_000_000
 
 
 def coverage(lists: pd.DataFrame, train: pd.DataFrame, *, k: int = 10, seed: int = 42) -> float:
-    """The share of training items that are in at least one user's top K."""
+    """The share of training items that are in at least one user's top K.
+
+    This and the next three measures ignore listed items that are absent from `train`, and warn.
+    """
     return float((times_shown(lists, train, k, seed) > 0).mean())
 
 

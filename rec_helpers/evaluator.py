@@ -4,144 +4,120 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from rec_helpers._core.audit import audit_lists
-from rec_helpers._core.candidates import by_owner, choose_candidates
-from rec_helpers._core.checks import check_count, check_seed, first_pair
-from rec_helpers._core.interactions import Interactions
+from rec_helpers._core.audit import audit_lists, within_candidates
+from rec_helpers._core.batches import for_anyone, top_lists
+from rec_helpers._core.candidates import choose_candidates
+from rec_helpers._core.fitted import Fitted, has, in_time_order
 from rec_helpers._core.order import read_lists
-from rec_helpers._core.split import CodedSplit
-from rec_helpers.models import Fitted, check_model, train_copy
-from rec_helpers.ranking import batches, top_lists
-from rec_helpers.scoring import error_scores, ranking_scores
-
-
-@dataclass(frozen=True)
-class Options:
-    """The rules that every competitor is held to. They are `compare`'s options."""
-
-    k: int
-    threshold: float
-    candidates: str | int | pd.DataFrame
-    seed: int
-    cold: Any
-    repeats: bool
-
-    def __post_init__(self) -> None:
-        check_count(self.k, "k")
-        check_seed(self.seed)
-        if self.cold is not None:
-            check_model(self.cold)
+from rec_helpers._core.split import NEWCOMERS, WITH_HISTORY, CodedSplit
+from rec_helpers.models import makes_lists, train_copy
+from rec_helpers.options import Options
+from rec_helpers.scoring import COUNT, Tables, error_scores, list_scores, metrics_at
 
 
 @dataclass(frozen=True)
 class Scores:
-    """How one competitor did. All but the lists have a row per user."""
+    """How one model did: on the whole test set, and on each segment of it."""
 
     lists: pd.DataFrame
-    ranking: pd.DataFrame
-    errors: pd.DataFrame | None  # None if it predicts no rating
-    by_repeat: dict[str, pd.DataFrame]  # `ranking` for "repeat" and "new" items; empty without
+    tables: Tables
+    segments: dict[str, Tables]
 
 
 class Evaluator:
-    """One split under one protocol. All checking and coding is done here, once."""
+    """One split under one set of options. All checking and coding is done here, once."""
 
-    def __init__(self, train: pd.DataFrame, test: pd.DataFrame, protocol: Options) -> None:
-        self.protocol = rules = protocol
+    def __init__(
+        self, train: pd.DataFrame, test: pd.DataFrame, options: Options, models: Sequence[Any] = ()
+    ) -> None:
+        self.options, self.metrics = options, metrics_at(options.k, options.metrics)
+        all_serve = len(models) > 0 and all(has(model, "new_users") for model in models)
+        self.newcomers = options.cold is not None or all_serve
         self.split = split = CodedSplit(
-            train, test, rules.threshold, rules.repeats, score_cold=rules.cold is not None
+            train,
+            test,
+            options.threshold,
+            options.repeats,
+            self.newcomers,
+            options.users,
+            options.catalogue,
+            several_rows=options.metrics is not None,
         )
-        self.candidates, self.ranked = choose_candidates(
-            rules.candidates, split, rules.seed, rules.repeats
-        )
-        self.by_repeat = split.liked_by_repeat() if rules.repeats else {}
-        self.warm = self._to_rank(split.rated.users)
-        self.cold_lists = [] if rules.cold is None else self._fallback(self.fit(rules.cold))
+        self.candidates, self.ranked = choose_candidates(options.candidates, split, options.seed)
+        weighted = any(metric.kind == "weighted" for metric in self.metrics)
+        self.users = split.held_out.users if weighted else split.held_out.liked.users
+        self.known = self.users[self.users.isin(split.rated.users)]
+        self.fallback = []
+        if options.cold is not None:
+            cold = for_anyone(self.fit(options.cold))
+            self.fallback = self._rank(cold, self.users.difference(self.known))
 
     def evaluate(self, model: Any, name: Any) -> Scores:
-        """Score an unfitted model, or a table of lists."""
-        if isinstance(model, pd.DataFrame):
-            return self.score(self._given_lists(model, f"the lists of {name!r}"), None)
-        fitted = self.fit(model)
-        return self.score(self.lists(fitted), self.errors(fitted))
+        """Score an unfitted model, a table of lists, or a function that makes such a table."""
+        trained = model if makes_lists(model) else self.fit(model)
+        lists, errors = self._lists(trained, name), self._errors(trained)
+        tables = {} if errors is None else {"error": errors}
+        tables |= list_scores(lists, self.split.held_out, self.options.k, self.metrics)
+        return Scores(lists, tables, self._segments(lists, tables))
+
+    def score(self, model: Any, kind: str) -> pd.DataFrame | None:
+        """Do only as much of `evaluate` as one kind of metric needs."""
+        trained = model if makes_lists(model) else self.fit(model)
+        if kind == "error":
+            return self._errors(trained)
+        lists = self._lists(trained, "this try")
+        return list_scores(lists, self.split.held_out, self.options.k, self.metrics)[kind]
 
     def fit(self, model: Any) -> Fitted:
         return train_copy(model, self.split.train, self.split.rated)
 
-    def lists(self, fitted: Fitted) -> pd.DataFrame:
-        return pd.concat(self._rank(fitted, *self.warm) + self.cold_lists, ignore_index=True)
-
-    def errors(self, fitted: Fitted) -> pd.DataFrame | None:
-        if not (fitted.predicts and self.split.ratings_vary):
+    def _errors(self, trained: Any) -> pd.DataFrame | None:
+        if not (isinstance(trained, Fitted) and trained.predicts and self.split.ratings_vary):
             return None
-        return error_scores(self.split.test, fitted.predict(self.split.test))
+        return error_scores(self.split.test, trained.predict(self.split.test))
 
-    def score(self, lists: pd.DataFrame, errors: pd.DataFrame | None) -> Scores:
-        k = self.protocol.k
-        apart = {kind: ranking_scores(lists, liked, k) for kind, liked in self.by_repeat.items()}
-        return Scores(lists, ranking_scores(lists, self.split.liked, k), errors, apart)
+    def _lists(self, trained: Any, name: Any) -> pd.DataFrame:
+        """Return a model's own lists, and the fallback's for the newcomers who have none."""
+        if isinstance(trained, Fitted):
+            own = self._rank(trained, self.users[trained.serves(self.users)])
+        else:
+            table = trained(in_time_order(self.split.train)) if callable(trained) else trained
+            own = [self._given_lists(table, f"the lists of {name!r}")]
+        served = [user for lists in own for user in lists["user"].unique()]
+        parts = own + [lists[~lists["user"].isin(served)] for lists in self.fallback]
+        return pd.concat(
+            [part for part in parts if len(part)] or parts, ignore_index=True, join="inner"
+        )
 
-    def _to_rank(self, users: pd.Index) -> tuple[np.ndarray, pd.DataFrame | None]:
-        """Return the positions of those of `users` who get a list, and their candidates."""
-        rows = np.flatnonzero(users.isin(self.split.liked.users))
-        if self.candidates is None:
-            return rows, None
-        pairs = by_owner(self.candidates, users)
-        return np.intersect1d(rows, pairs.index), pairs
-
-    def _rank(
-        self, fitted: Fitted, rows: np.ndarray, pairs: pd.DataFrame | None
-    ) -> list[pd.DataFrame]:
-        rules = self.protocol
-        if len(rows) == 0:
-            return []
-        return [top_lists(fitted, rows, pairs, rules.k, rules.seed, rules.repeats)]
-
-    def _fallback(self, fitted: Fitted) -> list[pd.DataFrame]:
-        """Rank for the cold users, with the scores that `fitted` gives everyone."""
-        rated, scored = self.split.rated, self.split.liked.users
-        newcomers = scored[~scored.isin(rated.users)]
-        stand_in = Fitted(Fallback(fitted), rated.without_history(newcomers), fitted.scale)
-        return self._rank(stand_in, *self._to_rank(newcomers))
+    def _rank(self, fitted: Fitted, users: pd.Index) -> list[pd.DataFrame]:
+        k, seed, repeats = self.options.k, self.options.seed, self.options.repeats
+        return [top_lists(fitted, users, self.candidates, k, seed, repeats)] if len(users) else []
 
     def _given_lists(self, lists: pd.DataFrame, name: str) -> pd.DataFrame:
-        """Cut another library's lists at K, and keep those of the warm users to score."""
-        split, rules = self.split, self.protocol
-        top, due = read_lists(lists, rules.k, rules.seed), split.rated.users[self.warm[0]]
-        audit_lists(top, split.test, due, split.rated, rules.repeats, name)
-        top = top[top["user"].isin(due)]
-        top = top.assign(user=np.asarray(top["user"]), item=np.asarray(top["item"]))
-        if (
-            self.candidates is not None
-            and (out := ~Interactions(self.candidates).find(top)[0]).any()
-        ):
-            raise ValueError(
-                f"{out.sum():,} place(s) in {name} hold an item that is not one of the candidates, "
-                f"such as {first_pair(top[out])}. Rank the same candidates there, or pass "
-                "candidates='all'."
-            )
-        return pd.concat([top, *(cold[top.columns] for cold in self.cold_lists)], ignore_index=True)
+        """Cut another library's lists at K, and keep those of the users to score."""
+        split, top = self.split, read_lists(lists, self.options.k, self.options.seed, name)
+        due = self.known
+        if isinstance(self.candidates, pd.DataFrame):
+            due = due[due.isin(self.candidates["user"].unique())]
+        audit_lists(top, split.whole_test, due, split.rated, split.repeats, name, split.catalogue)
+        top = top[top["user"].isin(self.users)]
+        return within_candidates(top, self.candidates, split.catalogue_is_given, name)
+
+    def _segments(self, lists: pd.DataFrame, tables: Tables) -> dict[str, Tables]:
+        segments = {}
+        if self.newcomers:
+            known, tested = self.split.rated.users, self.split.held_out.users
+            segments[WITH_HISTORY] = only(tables, known)
+            segments[NEWCOMERS] = only(tables, tested.difference(known))
+        for kind, rows in self.split.by_kind_of_item.items():
+            segments[kind] = list_scores(lists, rows, self.options.k, self.metrics)
+        return segments
 
 
-class Fallback:
-    """The one row of scores of a model that ignores who the user is, for any user at all."""
-
-    def __init__(self, fitted: Fitted) -> None:
-        users, items = fitted.rated.users, fitted.rated.items
-        self.scores = pd.Series(fitted.score(users[:1], items)[0], items)
-        for batch in batches(fitted, np.arange(len(users))):
-            if not np.allclose(fitted.score(users[batch], items), self.scores, rtol=1e-9, atol=0):
-                raise ValueError(
-                    f"cold is a {fitted.name}, whose scores differ from user to user, and nothing "
-                    "is known of a newcomer. Pass a model that ignores who the user is, such as "
-                    "cold=MostPopular()."
-                )
-
-    def score(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
-        return np.tile(self.scores.reindex(items), (len(users), 1))
+def only(tables: Tables, users: pd.Index) -> Tables:
+    return {kind: table[table.index.isin(users)] for kind, table in tables.items()}
 
 
 def pooled(splits: Sequence[Scores]) -> Scores:
@@ -150,16 +126,17 @@ def pooled(splits: Sequence[Scores]) -> Scores:
     Errors are added up instead, so that every rating goes on weighing the same.
     """
 
-    def by_user(tables: list[pd.DataFrame]) -> Any:
-        return pd.concat([table for table in tables if len(table)] or tables).groupby(level=0)
+    def pool(each: list[Tables]) -> Tables:
+        tables = {}
+        for kind in dict.fromkeys(kind for one in each for kind in one):
+            parts = [one[kind] for one in each if kind in one]
+            rows = pd.concat([part for part in parts if len(part)] or parts).groupby(level=0)
+            tables[kind] = rows.sum() if COUNT in parts[0] else rows.mean()
+        return tables
 
-    errors = [scores.errors for scores in splits if scores.errors is not None]
+    lists = [scores.lists.assign(split=number) for number, scores in enumerate(splits)]
     return Scores(
-        pd.concat([each.lists.assign(split=n) for n, each in enumerate(splits)], ignore_index=True),
-        by_user([scores.ranking for scores in splits]).mean(),
-        by_user(errors).sum() if errors else None,
-        {
-            kind: by_user([scores.by_repeat[kind] for scores in splits]).mean()
-            for kind in splits[0].by_repeat
-        },
+        pd.concat([each for each in lists if len(each)] or lists, ignore_index=True),
+        pool([scores.tables for scores in splits]),
+        {name: pool([scores.segments[name] for scores in splits]) for name in splits[0].segments},
     )

@@ -21,7 +21,8 @@ class ItemKNN:
     """An item scores the sum of its similarities to those of its nearest items that the user has.
 
     The similarity of two items is their cosine: the people who rated both, over
-    √(raters of one × raters of the other). Among equally near items, the lower id is nearer.
+    √(raters of one × raters of the other). An item is not its own neighbour, and among equally near
+    items the lower id is nearer.
     """
 
     n_neighbors: int = 100

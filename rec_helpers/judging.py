@@ -1,6 +1,6 @@
-"""Judge per-user scores: each metric's values, their intervals, and who has beaten whom."""
+"""The one judge: from per-user scores to values, confidence intervals, and who has beaten whom."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,9 +9,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from rec_helpers.bootstrap import is_enough, middle_95, resampled_means
-from rec_helpers.evaluator import Scores
-from rec_helpers.scoring import METRICS, Metric, metric_value
+from rec_helpers.bootstrap import (
+    ALPHA,
+    Interval,
+    cautious_interval,
+    is_enough,
+    middle,
+    resampled_means,
+)
+from rec_helpers.scoring import COUNT, Metric, Tables, metric_value
 
 FEWEST_USERS = 20
 TOO_CLOSE = "too close to call"
@@ -20,11 +26,13 @@ ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class Contest:
-    """One metric, among the models that it applies to. Both tables have a column per model."""
+    """One metric, among the models that it applies to. Each table has a column per model."""
 
     metric: Metric
     per_user: pd.DataFrame
+    counts: pd.DataFrame  # what each user's score is a sum over: their ratings for RMSE, or 1
     draws: pd.DataFrame  # row 0 is the measured value, and the rest are resamples of the users
+    seed: int
 
     @property
     def values(self) -> pd.Series:
@@ -35,28 +43,38 @@ class Contest:
         """The models, best first."""
         return list((-self.metric.better * self.values).sort_values(kind="stable").index)
 
-    def interval(self, model: Any) -> tuple[float, float]:
-        return middle_95(self.draws[model].iloc[1:])
-
-    def is_trusted(self, model: Any) -> bool:
+    def can_bootstrap(self, model: Any) -> bool:
         return is_enough(self.per_user[model].to_numpy())
 
-    def gap(self, model: Any, rival: Any) -> tuple[float, float, float]:
-        """By how much `model` is better than `rival`, and the paired interval of that."""
-        gaps = self.metric.better * (self.draws[model] - self.draws[rival])
-        return float(gaps.iloc[0]), *middle_95(gaps.iloc[1:])
+    def interval(self, model: Any) -> Interval:
+        if self.can_bootstrap(model):
+            return middle(self.draws[model].iloc[1:])
+        return cautious_interval(self.per_user[model].to_numpy(), self.metric.bounds, self.seed)
 
-    def beats(self, model: Any, rival: Any) -> bool:
-        """Whether the gap is clear: its interval excludes zero, and a paired t-test agrees.
+    def gap(self, model: Any, rival: Any, alpha: float = ALPHA) -> tuple[float, float, float]:
+        """By how much `model` is better than `rival`, and the paired interval of that."""
+        gaps, by_user = self._drawn_gaps(model, rival), self._user_gaps(model, rival)
+        if is_enough(by_user):
+            return float(gaps[0]), *middle(gaps[1:], alpha)
+        width = self.metric.bounds and self.metric.bounds[1] - self.metric.bounds[0]
+        bounds = (-width, width) if width else None
+        return float(gaps[0]), *cautious_interval(by_user, bounds, self.seed, alpha)
+
+    def beats(self, model: Any, rival: Any, alpha: float = ALPHA) -> bool:
+        """Whether the gap is clear: a paired t-test finds it, and no interval of it holds zero.
 
         With few users or few hits, the bootstrap alone finds a gap between equal models about
         twice as often as it should.
         """
-        gaps = self.metric.better * (self.per_user[model] - self.per_user[rival])
-        if len(gaps) < FEWEST_USERS:
+        gaps = self._user_gaps(model, rival)
+        n = len(gaps)
+        if (
+            n < FEWEST_USERS
+            or gaps.mean() <= stdtrit(n - 1, 1 - alpha / 2) * gaps.std(ddof=1) / n**0.5
+        ):
             return False
-        margin = stdtrit(len(gaps) - 1, 0.975) * gaps.std() / np.sqrt(len(gaps))
-        return bool(gaps.mean() > margin and self.gap(model, rival)[1] > ROUNDING)
+        by_bootstrap = middle(self._drawn_gaps(model, rival)[1:], alpha)[0]
+        return bool(np.fmin(by_bootstrap, self.gap(model, rival, alpha)[1]) > ROUNDING)
 
     @cached_property
     def unbeaten(self) -> list[Any]:
@@ -68,39 +86,58 @@ class Contest:
     def winner(self) -> Any:
         return TOO_CLOSE if self.unbeaten else self.standings[0]
 
+    def _drawn_gaps(self, model: Any, rival: Any) -> np.ndarray:
+        return self.metric.better * (self.draws[model] - self.draws[rival]).to_numpy()
 
-def judge(scores: Mapping[Any, Scores], k: int, seed: int) -> dict[str, Contest]:
-    """Hold a contest for each metric that applies to some model, and return them by label."""
-    errors = {name: own.errors for name, own in scores.items() if own.errors is not None}
-    ranking = {name: own.ranking for name, own in scores.items()}
-    return contests(errors, k, seed) | contests(ranking, k, seed)
+    def _user_gaps(self, model: Any, rival: Any) -> np.ndarray:
+        """Each user's part in the gap. A ratio of sums is made linear, by the delta method."""
+        scores, counts = (each[[model, rival]].to_numpy() for each in (self.per_user, self.counts))
+        if (counts[:, 0] != counts[:, 1]).any():
+            scores = (scores - scores.sum() / counts.sum() * counts) / counts.mean(axis=0)
+        return self.metric.better * (scores[:, 0] - scores[:, 1])
 
 
-def contests(tables: Mapping[Any, pd.DataFrame], k: int, seed: int) -> dict[str, Contest]:
-    """Judge per-user tables that have the same users and columns. All share the same draws."""
-    if all(table.empty for table in tables.values()):
-        return {}
-    columns, everything = next(iter(tables.values())).columns, np.hstack(list(tables.values()))
-    drawn = np.vstack([everything.mean(axis=0), resampled_means(everything, seed)])
-    blocks = [pd.DataFrame(block, columns=columns) for block in np.hsplit(drawn, len(tables))]
-    means = dict(zip(tables, blocks, strict=True))
-    return {
-        metric.label(k): Contest(
-            metric,
-            pd.DataFrame({name: table[metric.column] for name, table in tables.items()}),
-            pd.DataFrame({name: metric_value(metric, means[name]) for name in tables}),
-        )
-        for metric in METRICS
-        if metric.column in columns
+def judge(scores: Mapping[Any, Tables], metrics: Sequence[Metric], seed: int) -> dict[str, Contest]:
+    """Hold a contest for each metric that applies to some model, and return them by label.
+
+    The tables of one kind have the same users and columns, and all share the same resamples.
+    """
+    contests = {}
+    for kind in dict.fromkeys(metric.kind for metric in metrics):
+        tables = {name: own[kind] for name, own in scores.items() if len(own.get(kind, []))}
+        if not tables:
+            continue
+        columns, values = next(iter(tables.values())).columns, np.hstack(list(tables.values()))
+        drawn = np.vstack([values.mean(axis=0), resampled_means(values, seed)])
+        blocks = [pd.DataFrame(block, columns=columns) for block in np.hsplit(drawn, len(tables))]
+        counts = {name: own.get(COUNT, pd.Series(1.0, own.index)) for name, own in tables.items()}
+        for metric in (each for each in metrics if each.kind == kind):
+            per_user = {name: own[metric.column] for name, own in tables.items()}
+            draws = dict(zip(tables, (metric_value(metric, own) for own in blocks), strict=True))
+            contests[metric.label] = Contest(
+                metric, pd.DataFrame(per_user), pd.DataFrame(counts), pd.DataFrame(draws), seed
+            )
+    return contests
+
+
+def judge_columns(scores: pd.DataFrame, counts: pd.DataFrame | None = None) -> Contest:
+    """Judge any score that has a row per user and a column per model. Higher is better.
+
+    With `counts`, a model's value is the sum of its scores over the sum of its counts.
+    """
+    tables = {
+        name: {
+            "ranking": pd.DataFrame({"score": own, COUNT: 1 if counts is None else counts[name]})
+        }
+        for name, own in scores.astype(float).items()
     }
+    return judge(tables, [Metric("score", "score", "", float, bounds=None)], seed=42)["score"]
 
 
-def plain_table(scores: Mapping[Any, Scores], k: int) -> pd.DataFrame:
+def plain_table(scores: Mapping[Any, Tables], metrics: Sequence[Metric]) -> pd.DataFrame:
     """Return a row per metric and a column per model, with NaN where a metric does not apply."""
-
-    def value(metric: Metric, own: Scores) -> float:
-        per_user = own.ranking if metric.ranks else own.errors
-        return np.nan if per_user is None else metric_value(metric, per_user.mean())
-
-    columns = {name: [value(metric, own) for metric in METRICS] for name, own in scores.items()}
-    return pd.DataFrame(columns, index=[metric.label(k) for metric in METRICS])
+    columns = {
+        name: [metric_value(m, own[m.kind].mean()) if m.kind in own else np.nan for m in metrics]
+        for name, own in scores.items()
+    }
+    return pd.DataFrame(columns, index=[metric.label for metric in metrics])

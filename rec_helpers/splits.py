@@ -1,8 +1,7 @@
 """Ways to divide ratings into `(train, test)`. Rows keep their columns and index labels."""
 
 from itertools import pairwise
-from math import ceil
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,13 +11,12 @@ from rec_helpers._core.checks import (
     check_count,
     check_ratings,
     check_seed,
-    check_threshold,
     check_timestamps,
-    first_pair,
+    liked_from,
     warn,
 )
 from rec_helpers._core.hashing import draw
-from rec_helpers._core.interactions import repeated_pairs
+from rec_helpers._core.split_inputs import as_moment, check_shuffleable, training_rows
 
 Split = tuple[pd.DataFrame, pd.DataFrame]
 
@@ -28,16 +26,16 @@ def random_split(ratings: pd.DataFrame, *, test_size: float = 0.25, seed: int = 
 
     `test_size` is a share between 0 and 1, or a whole number of rows.
     """
-    _check_shuffleable(ratings)
+    check_shuffleable(ratings)
     check_seed(seed)
-    n_train = _training_rows(len(ratings), test_size)
+    n_train = training_rows(len(ratings), test_size)
     shuffled = np.random.RandomState(seed).permutation(len(ratings))
     return ratings.iloc[shuffled[:n_train]], ratings.iloc[shuffled[n_train:]]
 
 
 def k_fold(ratings: pd.DataFrame, *, n: int = 5, seed: int = 42) -> list[Split]:
     """Shuffle the rows into `n` folds. Each is tested once, with all the others as training set."""
-    _check_shuffleable(ratings)
+    check_shuffleable(ratings)
     check_count(n, "n")
     check_seed(seed)
     if not 2 <= n <= len(ratings):
@@ -53,17 +51,17 @@ def leave_one_out(
     *,
     n: int = 1,
     which: str = "last",
-    threshold: float = 4.0,
+    threshold: float | None = None,
     seed: int = 42,
 ) -> Split:
-    """Hide `n` liked items per user: the `"last"` ones, or `"random"` ones.
+    """Hide `n` different liked items per user: the `"last"` ones, or `"random"` ones.
 
     With "last", nothing that the user did at or after the moment of a hidden item trains, and the
     seed chooses among likes of one moment. A user with fewer than `n` likes, or who would be left
     with no training row, is not tested and trains whole.
     """
     if which == "random":
-        _check_shuffleable(ratings)
+        check_shuffleable(ratings)
     else:
         check_ratings(ratings, "ratings", repeats=True)
     check_count(n, "n")
@@ -71,7 +69,7 @@ def leave_one_out(
         raise ValueError(f"which is {which!r}. Pass 'last' or 'random'.")
     if which == "last":
         check_timestamps(ratings, instead='leave_one_out(ratings, which="random")')
-    check_threshold(threshold, ratings["rating"])
+    threshold = liked_from(threshold, ratings["rating"])
 
     rows = ratings.reset_index(drop=True)
     rows["tie_break"] = draw(rows["user"], rows["item"], seed, "leave-one-out")
@@ -79,6 +77,7 @@ def leave_one_out(
         ["timestamp", "tie_break"] if which == "last" else "tie_break", ascending=False
     )
     user, liked = rows["user"], rows["rating"].astype(float) >= threshold
+    liked &= ~rows.assign(liked=liked).duplicated(["user", "item", "liked"])  # an item counts once
     by_user = {"by": user, "observed": True}
     likes_passed = liked.groupby(**by_user).cumsum() - liked  # from the newest row backwards
     hidden = withheld = liked & (likes_passed < n)
@@ -114,7 +113,7 @@ def time_split(ratings: pd.DataFrame, *, test_size: float = 0.2, cutoff: Any = N
     check_timestamps(ratings, instead="random_split(ratings)")
     times = ratings["timestamp"]
     if cutoff is None:
-        cutoff = times.sort_values().iloc[_training_rows(len(ratings), test_size)]
+        cutoff = times.sort_values().iloc[training_rows(len(ratings), test_size)]
         if cutoff == times.min() < times.max():  # the first moment's rows alone fill train
             cutoff = times[times > cutoff].min()
     elif times.dtype.kind == "M" and isinstance(cutoff, Real):
@@ -124,7 +123,7 @@ def time_split(ratings: pd.DataFrame, *, test_size: float = 0.2, cutoff: Any = N
             "pd.to_datetime(cutoff, unit='s')."
         )
     try:
-        early = times < (cutoff if times.dtype.kind != "M" else _as_moment(cutoff, times))
+        early = times < (cutoff if times.dtype.kind != "M" else as_moment(cutoff, times))
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"cutoff={cutoff!r} cannot be compared with the timestamps. "
@@ -166,31 +165,3 @@ def time_windows(ratings: pd.DataFrame, *, n: int = 5, start: float = 0.5) -> li
         (ratings[moment < begin], ratings[(begin <= moment) & (moment < end)])
         for begin, end in pairwise([*cuts[1:], n_moments])
     ]
-
-
-def _check_shuffleable(ratings: pd.DataFrame) -> None:
-    check_ratings(ratings, "ratings", repeats=True)
-    if (again := repeated_pairs(ratings)).any():
-        raise ValueError(
-            f"ratings repeats {again.sum():,} user and item pair(s), such as "
-            f"{first_pair(ratings[again])}. A random split would put a pair on both sides, which "
-            "is a leak. Split by time, or keep one rating per pair, as read_ratings does."
-        )
-
-
-def _as_moment(cutoff: Any, times: pd.Series) -> pd.Timestamp:
-    moment = pd.Timestamp(cutoff)
-    return moment if moment.tz else moment.tz_localize(times.dt.tz)
-
-
-def _training_rows(n_rows: int, test_size: Any) -> int:
-    if isinstance(test_size, Real) and 0 < float(test_size) < n_rows:
-        n_test = (
-            int(test_size) if isinstance(test_size, Integral) else ceil(float(test_size) * n_rows)
-        )
-        if n_test < n_rows:
-            return n_rows - n_test
-    raise ValueError(
-        f"test_size={test_size!r} does not divide {n_rows:,} rating(s) in two. "
-        "Pass a share between 0 and 1, such as 0.25, that leaves rows on both sides."
-    )

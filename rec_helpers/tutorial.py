@@ -23,7 +23,7 @@ def calculate_precision_recall_at_k(
 
     An item in the top K counts as recommended only if its estimate reaches the threshold.
     Precision is hits over recommended items, recall is hits over liked test items, and each is 0
-    when its denominator is.
+    when its denominator is. `predictions` is what a Surprise model's `test(testset)` returns.
     """
     return _scores(_ranked_by_user(predictions), k, rating_threshold)[:2]
 

@@ -1,5 +1,5 @@
-import inspect
 import re
+import runpy
 from pathlib import Path
 
 import numpy as np
@@ -7,9 +7,11 @@ import pandas as pd
 import pytest
 
 import rec_helpers as rh
+from rec_helpers import experiments
+from rec_helpers.teaching import shop
 
 ROOT = Path(__file__).parents[1]
-PAGES = ["README.md", "docs/helpers.md", "docs/conventions.md", "docs/own-model.md"]
+PAGES = ["README.md", "docs/evaluate.md", "docs/conventions.md", "docs/own-model.md"]
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -35,12 +37,24 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         exec(compile(lines_above + block[1], ROOT / page, "exec"), namespace)
 
 
-@pytest.mark.parametrize("name", rh.__all__)
-def test_the_reference_has_every_public_name_with_its_true_signature(name):
-    reference = (ROOT / "docs/helpers.md").read_text(encoding="utf-8")
-    if name in ("load_ratings", "load_items", "read_ratings", "tutorial", "Comparison"):
-        assert f"`{name}`" in reference
-        return
-    signature = inspect.signature(getattr(rh, name))
-    bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
-    assert f"`{name}{inspect.Signature(bare)}`".replace("'", '"') in reference
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_the_recipe_for_implicit_keeps_repeats_and_takes_no_padding_for_an_item():
+    from implicit.nearest_neighbours import CosineRecommender
+
+    page = (ROOT / "docs/own-model.md").read_text(encoding="utf-8")
+    (block,) = (each for each in BLOCK.findall(page) if "def implicit_lists" in each)
+    names = {"np": np}
+    exec(block.split("\n\nprint(")[0], names)
+    train, test = rh.time_split(shop.purchases().query("user < 40"))
+    lists = names["implicit_lists"](CosineRecommender(K=1), train, repeats=True, k=50)
+    assert lists["item"].isna().any() and set(lists["item"].dropna()) <= set(train["item"])
+    found = rh.compare({"Cosine": lists}, train, test, k=50, repeats=True)
+    assert found.by_repeat.loc["repeat", "Recall@50"].item() > 0.5  # and 0 with the filter
+
+
+def test_the_reference_is_what_the_docstrings_give_and_has_every_public_name():
+    tool = runpy.run_path(ROOT / "tools/reference.py")
+    page = tool["PAGE"].read_text(encoding="utf-8")
+    assert page == tool["render"](), "run: uv run --dev python tools/reference.py"
+    public = {*rh.__all__, *(f"experiments.{name}" for name in experiments.__all__)} - {"tutorial"}
+    assert public <= set(re.findall(r"^### (.*)", page, re.MULTILINE))

@@ -1,12 +1,12 @@
-"""What goes wrong with lists and predictions that were made elsewhere."""
+"""What goes wrong with lists that were made elsewhere."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rec_helpers._core.checks import check_id_types, warn
+from rec_helpers._core.checks import check_id_types, first_pair, warn
 from rec_helpers._core.interactions import Interactions, distinct
 
 MAP_BACK = "If they are positions in a matrix, map them back to ids, as in ids[positions]."
@@ -52,6 +52,7 @@ def audit_lists(
     rated: Interactions | None,
     repeats: bool,
     name: str,
+    catalogue: pd.Index | None = None,
 ) -> None:
     """Warn of whatever would quietly lower these lists' scores. The users in `due` need a list."""
     listed = {column: distinct(top[column]) for column in ("user", "item")}
@@ -62,64 +63,52 @@ def audit_lists(
             check_not_scores(ids, tested, name)
         if rated is not None:
             trained = rated.users if column == "user" else rated.items
-            warn_of_unknown_ids(ids, trained.append(tested).unique(), column, name, "train or test")
+            known = trained.append(tested)
+            if column == "item" and catalogue is not None:
+                known = known.append(catalogue)
+            warn_of_unknown_ids(ids, known.unique(), column, name, "train or test")
         elif (ids.get_indexer(tested) < 0).all():
             warn_of_unknown_ids(ids, tested, column, name, "test")
-    if listless := (listed["user"].get_indexer(due) < 0).sum():
-        or_train = ", or pass train= to leave cold users out" if rated is None else ""
+    if unlisted := (listed["user"].get_indexer(due) < 0).sum():
         warn(
-            f"{listless:,} of the {len(due):,} users to score are not in {name}, and score 0. "
-            f"Give each a list, under their id and not their position in a matrix{or_train}."
+            f"{unlisted:,} of the {len(due):,} users to score are not in {name}, and score 0. If "
+            "lists were made for a sample, pass that sample to compare as users=."
+            + (" Pass train= to leave cold users out." if rated is None else "")
         )
-    if rated is not None and not repeats and (seen := rated.find(top)[0].sum()):
+    if rated is None:
+        return
+    seen = rated.find(top)[0].sum()
+    if seen and not repeats:
         warn(
             f"{seen:,} of the {len(top):,} places in {name} hold an item that the user has in "
-            "train, and count as misses. Leave those items out of the lists, and check that the "
-            "ids are not positions in a matrix."
+            "train, and count as misses. Leave those items out when the lists are made, and check "
+            "that the ids are not positions in a matrix."
+        )
+    if repeats and not seen and (again := rated.find(test)[0]).any():
+        warn(
+            f"No place in {name} holds an item that the user already had, though "
+            f"{again.mean():.0%} of the test rows are repeats. Most libraries filter those items "
+            "out: turn that off, as with filter_already_liked_items=False in implicit."
         )
 
 
-def in_row_order(ask: Callable[[pd.DataFrame], Any], pairs: pd.DataFrame, method: str) -> Any:
-    """Give a model a copy of `pairs`, whose rows are numbered, and line its answer up with them."""
-    asked = pairs.copy()
-    answer = ask(asked)
-    is_moved = (asked.index.name is None and _reorders(asked.index, pairs.index)) or any(
-        _reorders(asked[column].to_numpy(), pairs[column].to_numpy())
-        for column in pairs
-        if column in asked
-    )
-    if is_moved:
-        raise ValueError(
-            f"{method} changed the order of the table that it was given, so its answers cannot be "
-            "matched to the rows. Work on a copy, and answer in the given order."
-        )
-    if not isinstance(answer, pd.Series) or len(answer) != len(pairs):
-        return answer
-    labels, ids = answer.index, [pairs["user"].to_numpy(), pairs["item"].to_numpy()]
-    if labels.nlevels == 2:
-        for order in (ids[::-1], ids) if labels.names[0] == "item" else (ids, ids[::-1]):
-            if (wanted := pd.MultiIndex.from_arrays(order)).isin(labels).all():
-                return answer[~labels.duplicated()].reindex(wanted)
-    levels = [labels.get_level_values(level) for level in range(labels.nlevels)]
-    if len(levels) == 1 and any(np.array_equal(labels, each) for each in ids):
-        if _reorders(labels, pairs.index):  # ids or row numbers? With other numbers, it shows.
-            return in_row_order(ask, pairs.set_axis(pairs.index + len(pairs)), method)
-        return answer
-    for level in levels[::-1]:  # groupby.apply puts the rows' own labels last
-        if level.name not in ("user", "item") and pairs.index.isin(level).all():
-            return answer.set_axis(level).reindex(pairs.index)
-    if any(_reorders(level, each) for level in levels for each in ids):
-        raise ValueError(
-            f"{method} returned a Series that is labelled by id, in another order than the rows. "
-            "Answer in the given order, or keep the index of the table that you were given."
-        )
-    return answer
+def within_candidates(
+    top: pd.DataFrame, candidates: pd.Index | pd.DataFrame, is_limited: bool, name: str
+) -> pd.DataFrame:
+    """Return lists with plain ids, once they hold only what may be offered.
 
-
-def _reorders(values: Any, original: Any) -> bool:
-    """Whether these are the same values in another order."""
-    if np.array_equal(values, original):
-        return False
-    return (
-        pd.Series(values).value_counts().to_dict() == pd.Series(original).value_counts().to_dict()
-    )
+    An item outside a catalogue that `is_limited` leaves an empty slot.
+    """
+    filled = top["item"].notna()
+    if isinstance(candidates, pd.DataFrame):
+        if (out := filled & ~Interactions(candidates).find(top)[0]).any():
+            raise ValueError(
+                f"{out.sum():,} place(s) in {name} hold an item that is not one of the candidates, "
+                f"such as {first_pair(top[out])}. Rank the same candidates there, or pass "
+                "candidates='all'."
+            )
+    elif is_limited and (out := filled & ~top["item"].isin(candidates)).any():
+        warn(f"{out.sum():,} place(s) in {name} are outside the catalogue, and count as misses.")
+        filled &= ~out
+    items = top["item"] if filled.all() else top["item"].astype(object).where(filled, None)
+    return top.assign(user=np.asarray(top["user"]), item=np.asarray(items))

@@ -2,14 +2,14 @@
 
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rec_helpers._core.interactions import Interactions, repeated_pairs
+from rec_helpers._core.interactions import Interactions, numbered, repeated_pairs
 
 TUPLES = "tuples"
 ID_KINDS = {
@@ -79,6 +79,8 @@ def check_ratings(table: Any, name: str, repeats: bool = False) -> None:
     if table.empty:
         raise ValueError(f"{name} has no rows. Pass a table with at least one rating.")
     check_numbers(table, name, "rating")
+    for column in ("user", "item"):
+        _check_not_rounded(table[column], column, name)
     if np.isinf(table["rating"].to_numpy(float)).any():
         raise ValueError(f"{name} has an infinite rating. Drop or mend that row.")
     if not repeats and (again := repeated_pairs(table)).any():
@@ -89,12 +91,17 @@ def check_ratings(table: Any, name: str, repeats: bool = False) -> None:
         )
 
 
-def check_threshold(threshold: Any, *ratings: pd.Series) -> None:
-    """Require that some rating in the first column is liked. All of them show the scale."""
+def liked_from(threshold: Any, *ratings: pd.Series) -> float:
+    """Return the lowest rating that means "liked". For None, tell it from the scale.
+
+    Some rating in the first column must be liked. All the columns show the scale.
+    """
+    if threshold is None:
+        threshold = _usual_threshold(ratings)
     if not isinstance(threshold, Real) or np.isnan(float(threshold)):
         raise ValueError(f"threshold is {threshold!r}. Pass the lowest rating that means 'liked'.")
     if ratings[0].max() >= threshold:
-        return
+        return float(threshold)
     values = np.unique(np.concatenate([column.to_numpy(float) for column in ratings]))
     low, high = values[0], values[-1]
     remedy = min(values[values >= low + 0.75 * (high - low)][0], ratings[0].max())
@@ -104,8 +111,35 @@ def check_threshold(threshold: Any, *ratings: pd.Series) -> None:
     )
 
 
+def _usual_threshold(ratings: Sequence[pd.Series]) -> float:
+    low, high = min(each.min() for each in ratings), max(each.max() for each in ratings)
+    if low < 0 or high > 5:
+        raise ValueError(
+            f"The ratings run from {low:g} to {high:g}, which is neither a five-star scale nor 0 "
+            "and 1. Which of them mean 'liked'? Pass the lowest one, such as "
+            f"threshold={low + 0.75 * (high - low):.3g}. If they are counts or amounts and every "
+            f"row is a like, pass threshold={low:g}."
+        )
+    return (
+        1.0 if high <= 1 and all(each.astype(float).isin([0, 1]).all() for each in ratings) else 4.0
+    )
+
+
+def as_ids(ids: Any, name: str) -> pd.Index:
+    """Return a list of ids as a sorted index, with each id once."""
+    if isinstance(ids, str | pd.DataFrame) or not isinstance(ids, Iterable):
+        raise ValueError(f"{name} is a {type(ids).__name__}. Pass a list, even of one id.")
+    values = ids if isinstance(ids, np.ndarray | pd.Series | pd.Index) else list(ids)
+    index = pd.Index(values)
+    if index.empty or index.nlevels > 1 or index.hasnans or index.dtype == bool:
+        raise ValueError(f"{name} is empty, or holds something other than ids. Pass ids alone.")
+    return numbered(index.to_series())[1]
+
+
 def check_id_types(column: str, **ids: Any) -> None:
     """Refuse to match ids that are of one kind in one place, and of another elsewhere."""
+    for name, values in ids.items():
+        _check_not_rounded(values, column, name)
     kinds = {name: kind for name, values in ids.items() if (kind := _id_kind(values))}
     if len(set(kinds.values())) > 1:
         found = " but ".join(f"{kind} in {name}" for name, kind in kinds.items())
@@ -140,8 +174,43 @@ def check_timestamps(ratings: pd.DataFrame, instead: str) -> None:
         )
 
 
+def check_name(name: Any, argument: str, names: pd.Index) -> None:
+    if name not in list(names):
+        raise ValueError(f"{argument} is {name!r}. Pass one of {list(names)}.")
+
+
+def group_labels(groups: Any, scored: pd.Index) -> pd.Series:
+    """Return each user's label, and warn of the `scored` users who have none."""
+    if not isinstance(groups, Mapping | pd.Series) or not pd.Series(groups).index.is_unique:
+        raise ValueError("Pass groups as a dict or a Series that gives each user one label.")
+    labels = pd.Series(groups).dropna()
+    check_id_types("user", groups=labels.index, test=scored)
+    missing = (~scored.isin(labels.index)).sum()
+    if missing == len(scored):
+        raise ValueError("groups has none of the scored users. Use their ids as its keys or index.")
+    if missing:
+        warn(f"{missing:,} scored user(s) are in no group, and left out.")
+    return labels
+
+
 def first_pair(table: pd.DataFrame) -> tuple[Any, Any]:
     return table["user"].head(1).tolist()[0], table["item"].head(1).tolist()[0]
+
+
+def _check_not_rounded(ids: Any, column: str, name: str) -> None:
+    """Refuse floats so large that their type cannot tell an id from the next one."""
+    if isinstance(getattr(ids, "dtype", None), pd.CategoricalDtype):
+        ids = ids.dtype.categories
+    if len(ids) == 0 or pd.api.types.infer_dtype(ids) != "floating":
+        return
+    values = pd.Series(ids).dropna().to_numpy()
+    largest = np.abs(values).max(initial=0)
+    if np.spacing(largest) > 1:
+        raise ValueError(
+            f"The {column} ids in {name} are {np.asarray(largest).dtype} numbers as large as "
+            f"{largest:.0f}, which that type rounds to a neighbouring id. Keep ids as integers or "
+            "text from the start. The type 'Int64' allows empty slots too."
+        )
 
 
 def _id_kind(ids: Any) -> str | None:

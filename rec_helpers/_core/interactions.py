@@ -1,6 +1,5 @@
 """Who rated what, as a sparse users × items matrix, and the step from ids to positions."""
 
-import copy
 from contextlib import suppress
 from typing import Any
 
@@ -26,12 +25,13 @@ class Interactions:
         """Count each item's distinct users."""
         return pd.Series(np.bincount(self.matrix.indices, minlength=len(self.items)), self.items)
 
-    def without_history(self, users: pd.Index) -> "Interactions":
-        """Return the same items, for other users who have none of them."""
-        blank = copy.copy(self)
-        blank.users = users
-        blank.matrix = blank.counts = sparse.csr_array((len(users), len(self.items)))
-        return blank
+    def cells(self, users: pd.Index, items: pd.Index) -> np.ndarray:
+        """Return the rows and columns of the pairs that it has, in a `users` × `items` block."""
+        rows = self.users.get_indexer(users)
+        known = np.flatnonzero(rows >= 0)
+        row, column = self.matrix[rows[known]].nonzero()
+        column = items.get_indexer(self.items)[column]
+        return np.array([known[row], column])[:, column >= 0]
 
     def find(self, pairs: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Return which of these pairs are in the matrix, and each one's row (-1 if it has none)."""
@@ -64,9 +64,11 @@ def numbered(ids: pd.Series) -> tuple[np.ndarray, pd.Index]:
 
 
 def distinct(ids: pd.Series) -> pd.Index:
-    """Return each id once. For coded ids that takes no hashing."""
+    """Return each id once, and no missing one. For coded ids that takes no hashing."""
     coded = _as_categorical(ids)
-    return coded.categories[np.bincount(coded.codes, minlength=len(coded.categories)) > 0]
+    used = np.zeros(len(coded.categories) + 1, dtype=bool)  # a missing id's code is -1
+    used[coded.codes] = True
+    return coded.categories[used[:-1]]
 
 
 def with_coded_ids(table: pd.DataFrame) -> pd.DataFrame:
@@ -119,4 +121,4 @@ def _as_categorical(ids: pd.Series) -> pd.Categorical:
 
 def _look_up(known: pd.Index, ids: pd.Series) -> np.ndarray:
     coded = _as_categorical(ids)
-    return known.get_indexer(coded.categories)[coded.codes]
+    return np.append(known.get_indexer(coded.categories), -1)[coded.codes]

@@ -17,6 +17,7 @@ from rec_helpers._core.hashing import draw
 from rec_helpers._core.interactions import repeated_pairs, run_starts, with_coded_ids
 
 NOISE = 2.0**-30  # scores this close, relative to their size, tie: about 1e-9
+COARSEST = 2.0**-20  # but scores that could be Unix times tie only within this
 
 
 def top_k(table: pd.DataFrame, k: int, seed: int) -> pd.DataFrame:
@@ -32,15 +33,15 @@ def lowest_tie(scores: np.ndarray) -> np.ndarray:
         return scores * (1 - 8 * NOISE * np.sign(scores))
 
 
-def read_lists(lists: Any, k: int, seed: int) -> pd.DataFrame:
+def read_lists(lists: Any, k: int, seed: int, name: str = "lists") -> pd.DataFrame:
     """Check any library's lists, and return each user's top `k` as `user`, `item`, `rank`.
 
-    A `rank` column is only an order: it may start at 0 or have gaps, and equal ranks tie. The
-    ids come back as categories.
+    A `rank` column is only an order: it may start at 0 or have gaps, and equal ranks tie. A row
+    with no item is an empty slot, and keeps its place. The ids come back as categories.
     """
     check_count(k, "k")
     check_seed(seed)
-    check_columns(lists, "lists", ["user", "item"], allow_gaps=True)
+    check_columns(lists, name, ["user", "item"], allow_gaps=True)
     for ids in ("user", "item"):
         check_flat(lists[ids], f"The {ids} column of lists")
     if "rank" not in lists and "score" not in lists:
@@ -49,17 +50,24 @@ def read_lists(lists: Any, k: int, seed: int) -> pd.DataFrame:
             "(higher is better)."
         )
     column = "rank" if "rank" in lists else "score"
-    check_columns(lists, "lists", [column])
+    check_columns(lists, "lists", [column], allow_gaps=True)
+    if (missing := lists[column].isna()).any():
+        raise ValueError(
+            f"lists has a missing (NaN) {column} in {missing.sum():,} row(s), first at index "
+            f"{missing.idxmax()}. Give every row its place, also a row with no item."
+        )
     check_numbers(lists, "lists", column)
     keys = lists["rank"].to_numpy() if column == "rank" else -lists["score"].to_numpy(float)
     rows, rank = _best_rows(lists, keys, k, seed)
     top = with_coded_ids(lists[["user", "item"]].take(rows)).assign(rank=rank)
-    check_columns(top, f"the top {k} of lists", ["user", "item"])
-    if (again := repeated_pairs(top)).any():
-        user, item = first_pair(top[again])
+    check_columns(top, f"the top {k} of lists", ["user"])
+    filled = top.dropna(subset="item") if top["item"].hasnans else top
+    if (again := repeated_pairs(filled)).any():
+        user, item = first_pair(filled[again])
         raise ValueError(
-            f"Item {item!r} is twice in the top {k} of user {user!r}, and would count twice. "
-            "Remove repeats with lists.drop_duplicates(['user', 'item'])."
+            f"Item {item!r} is twice in the top {k} of user {user!r}, and would count twice. Make "
+            "its later place an empty slot, which stays a miss. With the rows best first: "
+            "lists['item'] = lists['item'].mask(lists.duplicated(['user', 'item']))."
         )
     return top.reset_index(drop=True)
 
@@ -111,6 +119,8 @@ def _level(keys: np.ndarray) -> np.ndarray:
     """Round away the noise, so that keys which tie are equal."""
     if keys.dtype.kind != "f":
         return keys
-    fraction, exponent = np.frexp(keys.astype(float, copy=False))
+    keys = keys.astype(float, copy=False)
+    step = np.fmax(np.ldexp(2 * NOISE, np.frexp(keys)[1]), np.finfo(float).tiny)
+    step = np.where(np.abs(keys) < 2.0**63, np.fmin(step, COARSEST), step)
     with np.errstate(over="ignore"):
-        return np.ldexp(np.rint(fraction / (2 * NOISE)) * 2 * NOISE, exponent)
+        return np.rint(keys / step) * step

@@ -1,5 +1,6 @@
 """A split, checked once and coded: what the models learn from, and what counts as a hit."""
 
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -7,51 +8,90 @@ import pandas as pd
 from rec_helpers._core.checks import (
     check_id_types,
     check_ratings,
-    check_threshold,
     check_timestamps,
     first_pair,
+    liked_from,
     warn,
 )
-from rec_helpers._core.interactions import Interactions, one_per_pair
+from rec_helpers._core.interactions import Interactions, numbered, one_per_pair
+
+NEW_ITEMS, REPEATS, FIRST_TIME = "new items", "repeats", "first-time items"
+WITH_HISTORY, NEWCOMERS = "users with a history", "newcomers"
+
+
+class HeldOut:
+    """Test rows, and the relevant pairs among them."""
+
+    def __init__(self, rows: pd.DataFrame, threshold: float) -> None:
+        self.rows = rows
+        self.liked_rows = rows[rows["rating"].to_numpy(float) >= threshold]
+        self.liked = Interactions(self.liked_rows)
+
+    @cached_property
+    def users(self) -> pd.Index:
+        """Everyone who is tested, with a like or not."""
+        return numbered(self.rows["user"])[1]
 
 
 class CodedSplit:
-    """`rated` holds the training pairs, and `liked` the relevant test pairs of the scored users.
+    """`rated` holds the training pairs, and `held_out` the test rows of the users to score.
 
-    Users absent from training are scored only with `score_cold`.
+    Those are all the test's users, or only `users`. Users absent from training are among them
+    only with `newcomers`. `test` holds the rows for RMSE and MAE, in which newcomers always count.
+    With `several_rows`, a test pair may have several even without repeats, as a basket's lines.
     """
 
     def __init__(
-        self, train: Any, test: Any, threshold: float, repeats: bool, score_cold: bool = False
+        self,
+        train: Any,
+        test: Any,
+        threshold: float | None,
+        repeats: bool,
+        newcomers: bool = False,
+        users: pd.Index | None = None,
+        catalogue: pd.Index | None = None,
+        several_rows: bool = False,
     ) -> None:
         check_ratings(train, "train", repeats)
-        check_ratings(test, "test", repeats)
-        for column in ("user", "item"):
-            check_id_types(column, train=train[column], test=test[column])
-        self.train, self.rated = train, Interactions(train)
+        check_ratings(test, "test", repeats or several_rows)
+        for column, name, given in (("user", "users", users), ("item", "catalogue", catalogue)):
+            others = {} if given is None else {name: given}
+            check_id_types(column, train=train[column], test=test[column], **others)
+        self.train, self.whole_test, self.rated = train, test, Interactions(train)
         _check_no_leak(train, test[self.rated.find(test)[0]], repeats)
-        check_threshold(threshold, test["rating"], train["rating"])
+        self.threshold = liked_from(threshold, test["rating"], train["rating"])
+        self.repeats, self.ratings_vary = repeats, train["rating"].nunique() > 1
 
-        self.test = test = one_per_pair(test) if repeats else test
-        self.warm_user = test["user"].isin(self.rated.users).to_numpy()
-        self.warm_item = test["item"].isin(self.rated.items).to_numpy()
-        is_liked = test["rating"].to_numpy(float) >= threshold
-        self.liked_rows = test[is_liked & (self.warm_user | score_cold)]
-        if self.liked_rows.empty:
+        items = self.rated.items.append(numbered(test["item"])[1]).unique()
+        self.catalogue_is_given = catalogue is not None
+        self.catalogue = items if catalogue is None else catalogue
+        if not self.catalogue.isin(items).any():
+            raise ValueError("No item in catalogue is in train or test. Pass the items' ids.")
+        if users is not None:
+            test = test[test["user"].isin(users)]
+            if not (test["rating"] >= self.threshold).any():
+                raise ValueError("None of users has a liked test item. Pass ids from the test set.")
+        self.test = one_per_pair(test) if repeats or several_rows else test
+        scored = test["user"].isin(self.rated.users).to_numpy() | newcomers
+        self.held_out = HeldOut(test[scored], self.threshold)
+        if self.held_out.liked_rows.empty:
             raise ValueError(
                 "Every user with a liked test item is absent from train (cold), so no list can be "
                 "scored. Lower the threshold, give newcomers a list with compare's "
                 "cold=MostPopular(), or use a split that keeps users on both sides, such as "
                 "leave_one_out."
             )
-        self.liked = Interactions(self.liked_rows)
-        self.ratings_vary = train["rating"].nunique() > 1
 
-    def liked_by_repeat(self) -> dict[str, Interactions]:
-        """Divide the relevant pairs into items that the user already had, and new ones."""
-        again, _ = self.rated.find(self.liked_rows)
-        rows = self.liked_rows
-        return {"repeat": Interactions(rows[again]), "new": Interactions(rows[~again])}
+    @cached_property
+    def by_kind_of_item(self) -> dict[str, HeldOut]:
+        """The test rows of new items and, with repeats, of repeats and of the others."""
+        rows = self.held_out.rows
+        kinds = {}
+        if self.repeats:
+            again = self.rated.find(rows)[0]
+            kinds = {REPEATS: again, FIRST_TIME: ~again}
+        kinds[NEW_ITEMS] = ~rows["item"].isin(self.rated.items).to_numpy()
+        return {kind: HeldOut(rows[chosen], self.threshold) for kind, chosen in kinds.items()}
 
 
 def _check_no_leak(train: pd.DataFrame, shared: pd.DataFrame, repeats: bool) -> None:

@@ -5,6 +5,7 @@ import pandas as pd
 from surprise import NMF, SVD, AlgoBase, BaselineOnly, Dataset, KNNBasic, Reader, SVDpp
 
 from rec_helpers._core.candidates import from_block
+from rec_helpers._core.fitted import has
 from rec_helpers._core.interactions import one_per_pair, positions
 from rec_helpers._core.progress import Progress
 from rec_helpers._surprise import limits
@@ -24,6 +25,7 @@ class SurpriseModel:
 
     def __init__(self, algorithm: AlgoBase) -> None:
         self.algorithm = algorithm
+        self.new_users, self.new_items = has(algorithm, "new_users"), has(algorithm, "new_items")
 
     def fit(self, train: pd.DataFrame) -> "SurpriseModel":
         train = one_per_pair(train[["user", "item", "rating"]])
@@ -38,7 +40,8 @@ class SurpriseModel:
         # Surprise numbers users and items in order of first appearance.
         self.users = pd.Index(pd.unique(train["user"].to_numpy()))
         self.items = pd.Index(pd.unique(train["item"].to_numpy()))
-        fast_path = FAST_PATHS.get(type(self.algorithm))
+        only_known = not (self.new_users or self.new_items)
+        fast_path = FAST_PATHS.get(type(self.algorithm)) if only_known else None
         self.fast_scores = fast_path(self.algorithm) if fast_path else None
         if not fast_path:
             self.scores_per_batch = SLOW_SCORES_PER_BATCH

@@ -42,7 +42,9 @@ def load_ratings(name: str | None = None) -> pd.DataFrame:
     `name` is "ml-small-2016", which needs no network, or "ml-100k", which is downloaded once.
     Without a name, $REC_DATASET decides, and failing that it is "ml-small-2016".
     """
-    return _tables(name)[0].copy()
+    ratings = _tables(name)[0].copy()
+    ratings.attrs = {"source": "MovieLens"}  # for the saved page
+    return ratings
 
 
 def load_items(name: str | None = None) -> pd.DataFrame:

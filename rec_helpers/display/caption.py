@@ -1,123 +1,193 @@
-"""A comparison in words: what was ranked, who was counted, and how far to trust the result."""
+"""A comparison in words: its data, what was ranked, who was counted, and what is not settled."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from rec_helpers._core.split import CodedSplit
+from rec_helpers._core.fitted import has
+from rec_helpers._core.split import NEW_ITEMS, CodedSplit
+from rec_helpers._core.subsets import FromLikes
+from rec_helpers._core.words import counted, listed
+from rec_helpers.evaluator import Evaluator, Scores
+from rec_helpers.judging import FEWEST_USERS, Contest
+from rec_helpers.scoring import find_metric
+
+ORDER_IN_TIME = {
+    True: "Training saw the test's future, which a live model cannot do.",
+    False: "Training did not see the test's future.",
+    None: "The rows have no times, so training may have seen the test's future.",
+}
 
 
-def rules(
-    protocol: Any,
-    ranked: str,
-    splits: Sequence[CodedSplit],
-    lists: Mapping[str, pd.DataFrame],
-    has_errors: bool,
-) -> list[str]:
+@dataclass(frozen=True)
+class Method:
+    """How a comparison was made. It holds no ratings, so that a result stays small."""
+
+    data: str  # names the data and the period that was tested
+    sentences: list[str]
+    saw_future: bool | None
+    k: int
+    main_metric: str  # the one to show for each segment
+    offer_new: list[Any]  # the models that can score new items
+    unlisted: dict[Any, int]  # for each model, the users who got no list
+
+    def of_segment(self, name: str) -> "Method":
+        opening = f"These scores are for {name} only. What follows describes the whole test."
+        return replace(self, sentences=[opening, *self.sentences], unlisted={})
+
+
+def describe(
+    evaluators: Sequence[Evaluator], models: Mapping[Any, Any], scores: Mapping[Any, Scores]
+) -> Method:
     """Describe an evaluation's protocol, and count who was in it."""
+    first, splits = evaluators[0], [evaluator.split for evaluator in evaluators]
+    options, saw_future = first.options, _saw_future(splits)
+    unlisted = {
+        name: int((~own.tables["ranking"].index.isin(own.lists["user"].unique())).sum())
+        for name, own in scores.items()
+    }
+    offer_new = [name for name, model in models.items() if has(model, "new_items")]
     sentences = [
-        f"Top {protocol.k} of {ranked}; liked means a rating of {protocol.threshold:g} or more."
+        f"Top {options.k} of {first.ranked}; liked means a rating of "
+        f"{first.split.threshold:g} or more.",
+        ORDER_IN_TIME[saw_future],
+        options.repeats and "A repeat is a hit, and a test item counts once however often it came.",
+        len(splits) > 1 and f"{len(splits)} splits are pooled, with each user counted once.",
+        _who_was_averaged(splits, unlisted),
+        first.newcomers and _newcomers(splits, options.cold),
+        _who_was_left_out(splits),
+        _new_items(splits, offer_new),
+        _what_errors_cover(splits, any("error" in own.tables for own in scores.values())),
     ]
-    if protocol.repeats:
-        sentences.append("A repeat is a hit, and a test item counts once however often it came.")
-    if len(splits) > 1:
-        sentences.append(f"{len(splits)} splits are pooled, with each user counted once.")
-    return [
-        *sentences,
-        _who_was_averaged(splits, lists, protocol.cold),
-        _what_errors_cover(splits, has_errors),
-    ]
-
-
-def order_in_time(splits: Sequence[CodedSplit]) -> str:
-    """Say how much was tested, and whether the models could see anything that came later."""
-    tested = (
-        f"The models were tested on {sum(len(split.test) for split in splits):,} held-back rows."
+    main = next(
+        (m for m in first.metrics if m.kind == "weighted"), find_metric("ndcg", first.metrics)
     )
-    try:
-        later = all(
-            split.train["timestamp"].max() < split.test["timestamp"].min() for split in splits
-        )
-    except (KeyError, TypeError):
-        return f"{tested} Nothing shows whether those came after the rows that they learnt from."
-    if later:
-        return f"{tested} Each came after all that the models had learnt from."
-    return (
-        f"{tested} Some of what they learnt from came no earlier, which live use would not allow."
-    )
+    said = [sentence for sentence in sentences if isinstance(sentence, str) and sentence]
+    return Method(_data(splits), said, saw_future, options.k, main.label, offer_new, unlisted)
 
 
-def verdicts(contests: Mapping[str, Any], fewest: int) -> list[str]:
-    """Say how winners are named, whom each leader has not beaten, and which intervals are weak."""
-    sentences = ["Ranges are 95% bootstrap intervals over users."]
-    if min(len(contest.per_user) for contest in contests.values()) < fewest:
-        return [
-            *sentences,
-            f"With fewer than {fewest} users, they are not to be trusted, and there are too few "
-            "to name a best ranker.",
-        ]
-    sentences.append("A winner's paired gap to every rival is clear.")
-    still_open, weak = defaultdict(list), defaultdict(list)
+def verdicts(contests: Mapping[str, Contest]) -> list[str]:
+    """Say how winners are named, whom each leader has not beaten, and which intervals are wide."""
+    sentences = ["Ranges are 95% confidence intervals over users."]
+    wide, still_open = defaultdict(list), defaultdict(list)
     for label, contest in contests.items():
-        if unbeaten := contest.unbeaten:
-            still_open[contest.standings[0], listed(unbeaten, "or")].append(label)
-        for model in contest.values.index:
-            if not contest.is_trusted(model):
-                weak[model].append(label)
+        if few := [model for model in contest.values.index if not contest.can_bootstrap(model)]:
+            wide[listed(few), contest.metric.bounds is None].append(label)
+        if contest.unbeaten:
+            still_open[contest.standings[0], listed(contest.unbeaten, "or")].append(label)
+    for (models, has_none), labels in wide.items():
+        sentences.append(
+            f"On {_metrics(labels, contests)}, the users' scores are too few or too alike for the "
+            f"bootstrap, so there is {'no' if has_none else 'a wider'} range for {models}."
+        )
+    if min(len(contest.per_user) for contest in contests.values()) < FEWEST_USERS:
+        return [*sentences, f"With fewer than {FEWEST_USERS} users, no best ranker can be named."]
+    sentences.append("A winner's paired gap to every rival is clear.")
     for (leader, rivals), labels in still_open.items():
         sentences.append(f"On {_metrics(labels, contests)}, {leader} has not beaten {rivals}.")
-    alike = defaultdict(list)
-    for model, labels in weak.items():
-        alike[_metrics(labels, contests)].append(model)
-    for metrics, models in alike.items():
-        sentences.append(
-            f"The ranges of {listed(models)} on {metrics} rest on too few users or hits, and are "
-            "not to be trusted."
-        )
     return sentences
 
 
-def listed(names: Iterable[Any], last: str = "and") -> str:
-    """Write names as a sentence does: "a, b and c"."""
-    words = [str(name) for name in names]
-    return ", ".join([*words[:-2], f" {last} ".join(words[-2:])])
-
-
-def _metrics(labels: list[str], contests: Mapping[str, Any]) -> str:
-    ranking = [label for label, contest in contests.items() if contest.metric.ranks]
+def _metrics(labels: list[str], contests: Mapping[str, Contest]) -> str:
+    ranking = [label for label, contest in contests.items() if contest.metric.bounds]
     if not set(ranking) <= set(labels):
         return listed(labels)
     return listed([*(label for label in labels if label not in ranking), "every ranking metric"])
 
 
-def _who_was_averaged(
-    splits: Sequence[CodedSplit], lists: Mapping[str, pd.DataFrame], fallback: Any
-) -> str:
-    scored, tested, cold = set(), set(), set()
-    for split in splits:
-        scored.update(split.liked.users)
-        tested.update(split.test["user"].unique())
-        cold.update(split.test["user"][~split.warm_user].unique())
-    listless = {name: len(scored) - own["user"].nunique() for name, own in lists.items()}
-    counts = [f"{count:,} from {name}" for name, count in listless.items() if count]
-    if len(set(listless.values())) == 1:
-        unserved = f"of whom {max(listless.values()):,} got no list and score 0"
-    else:
-        unserved = f"who score 0 where they got no list ({listed(counts)})"
-    sentence = f"Ranking metrics are means over {len(scored):,} users, {unserved}."
-    if fallback is None:
-        return (
-            f"{sentence} Left out: {len(tested - scored - cold):,} with nothing liked in the test "
-            f"set, and {len(cold - scored):,} cold (absent from training)."
-        )
-    served = {user for split in splits for user in split.liked.users.difference(split.rated.users)}
+def _saw_future(splits: Sequence[CodedSplit]) -> bool | None:
+    """Whether some training row is as late as a test row. None if the rows do not show it."""
+    try:
+        times = [(split.train["timestamp"], split.whole_test["timestamp"]) for split in splits]
+        if any(side.hasnans or side.dtype.kind not in "Miuf" for pair in times for side in pair):
+            return None
+        return any(train.max() >= test.min() for train, test in times)
+    except (KeyError, TypeError):
+        return None
+
+
+def _data(splits: Sequence[CodedSplit]) -> str:
+    whole = max(splits, key=lambda split: len(split.train) + len(split.whole_test))
+    users, items = (_ids([whole.train[c], whole.whole_test[c]]) for c in ("user", "item"))
+    name = whole.train.attrs.get("source")
+    tests = [split.whole_test for split in splits]
     return (
-        f"{sentence} They include {len(served):,} who got the list of {type(fallback).__name__} "
-        f"while cold (absent from training). Left out: {len(tested - scored):,} with nothing liked "
-        "in the test set."
+        f"The data{f' ({name})' if name else ''} has "
+        f"{counted(len(whole.train) + len(whole.whole_test), 'row')} from "
+        f"{counted(len(users), 'user')} on {counted(len(items), 'item')}"
+        f"{_period([whole.train, whole.whole_test])}. The models were tested on "
+        f"{counted(sum(map(len, tests)), 'row')} that they had not seen{_period(tests)}."
     )
+
+
+def _period(tables: Sequence[pd.DataFrame]) -> str:
+    times = [table["timestamp"].dropna() for table in tables if "timestamp" in table]
+    if len(times) < len(tables) or any(each.empty or each.dtype.kind != "M" for each in times):
+        return ""
+    first, last = min(t.min().date() for t in times), max(t.max().date() for t in times)
+    return f", dated {first}" if first == last else f", dated from {first} to {last}"
+
+
+def _ids(columns: Iterable[Any]) -> set[Any]:
+    return {each for column in columns for each in column.unique()}
+
+
+def _who_was_averaged(splits: Sequence[CodedSplit], unlisted: Mapping[Any, int]) -> str:
+    scored = counted(len(_ids(split.held_out.liked.users for split in splits)), "user")
+    counts = [f"{count:,} from {name}" for name, count in unlisted.items() if count]
+    without = ""
+    if counts and len(set(unlisted.values())) == 1:
+        without = f", of whom {max(unlisted.values()):,} got no list and score 0"
+    elif counts:
+        without = f", who score 0 where they got no list ({listed(counts)})"
+    return f"Ranking metrics are means over {scored}{without}."
+
+
+def _newcomers(splits: Sequence[CodedSplit], cold: Any) -> str:
+    new = _ids(split.held_out.liked.users.difference(split.rated.users) for split in splits)
+    name = type(cold.model if isinstance(cold, FromLikes) else cold).__name__
+    served = "" if cold is None else f", who get the list of {name} unless a model serves them"
+    return f"They include {counted(len(new), 'newcomer')} (absent from training){served}."
+
+
+def _who_was_left_out(splits: Sequence[CodedSplit]) -> str:
+    scored = _ids(split.held_out.liked.users for split in splits)
+    eligible = _ids(split.held_out.users for split in splits)
+    chosen = _ids(split.test["user"] for split in splits)
+    tested = _ids(split.whole_test["user"] for split in splits)
+    untested = _ids(split.rated.users for split in splits) - tested
+    their_rows = max(split.train["user"].isin(untested).sum() for split in splits)
+    groups = {
+        "with nothing liked in the test set": eligible - scored,
+        "cold (absent from training)": chosen - eligible,
+        "not in users=": tested - chosen,
+        f"in no test set ({counted(their_rows, 'row')})": untested,
+    }
+    counts = [f"{len(users):,} {why}" for why, users in groups.items() if users]
+    return f"Left out: {listed(counts) or 'nobody'}."
+
+
+def _new_items(splits: Sequence[CodedSplit], able: list[Any]) -> str:
+    """Say how many of the likes are of new items, or cannot be offered at all."""
+    liked = [split.held_out.liked_rows["item"] for split in splits]
+    n_liked, sentences = sum(map(len, liked)), []
+    if new := sum(len(split.by_kind_of_item[NEW_ITEMS].liked_rows) for split in splits):
+        sentence = f"{new / n_liked:.1%} of the likes are of new items (absent from training)"
+        if not able:
+            sentence += ", which a model ranks last unless it sets new_items"
+        sentences.append(f"{sentence}.")
+        if able and not splits[0].catalogue_is_given:
+            sentences.append(
+                "The only new items on offer are those that someone went on to take, which "
+                f"flatters {listed(able)}. To avoid that, pass catalogue=."
+            )
+    outside = sum((~own.isin(s.catalogue)).sum() for own, s in zip(liked, splits, strict=True))
+    if outside:
+        sentences.append(f"{outside / n_liked:.1%} of the likes are outside the catalogue.")
+    return " ".join(sentences)
 
 
 def _what_errors_cover(splits: Sequence[CodedSplit], measured: bool) -> str:
@@ -126,8 +196,11 @@ def _what_errors_cover(splits: Sequence[CodedSplit], measured: bool) -> str:
         reason = "no model predicts ratings" if varied else "all training ratings are equal"
         return f"RMSE and MAE do not apply: {reason}."
     n_rows = sum(len(split.test) for split in varied)
-    n_warm = sum((split.warm_user & split.warm_item).sum() for split in varied)
+    n_known = sum(
+        (s.test["user"].isin(s.rated.users) & s.test["item"].isin(s.rated.items)).sum()
+        for s in varied
+    )
     return (
-        f"RMSE and MAE cover all {n_rows:,} test ratings; {1 - n_warm / n_rows:.1%} have a cold "
+        f"RMSE and MAE cover all {n_rows:,} test ratings; {1 - n_known / n_rows:.1%} have a cold "
         "user or item."
     )

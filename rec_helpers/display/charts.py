@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib.style
 import numpy as np
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -75,6 +76,10 @@ class Chart(Figure):
         self.suptitle(title)
         self.alt = f"{title}{'' if title.endswith('?') else '.'} {alt}".strip()
 
+    def draw(self, renderer: RendererBase) -> None:
+        with styled():  # tick labels are made only now, and a name with $ must stay text
+            super().draw(renderer)
+
     def pixels(self) -> Image.Image:
         """Return what is on the canvas now."""
         return Image.fromarray(np.asarray(self.agg.buffer_rgba())).convert("RGB")
@@ -107,8 +112,7 @@ class Chart(Figure):
         return data, {"image/png": {"alt": alt}}
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        with styled():
-            self.agg.draw()
+        self.agg.draw()
         return self.bundle(self.alt)
 
 

@@ -1,135 +1,96 @@
-"""One HTML page for a decision, for someone who will not open a notebook.
+"""One HTML page for a decision. It has no scripts, and fetches nothing."""
 
-It has no scripts and fetches nothing. A contest is `judging.Contest`: one metric's results.
-"""
-
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Mapping
+from datetime import date
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from rec_helpers.display.caption import listed
+import numpy as np
+import pandas as pd
 
-MARK = '<meta name="generator" content="rec_helpers">'
-STYLE = """
-body { font: 17px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 42rem;
-  margin: auto; padding: 1rem; overflow-wrap: anywhere; }
-h1 { font-size: 1.6rem; line-height: 1.25; } h2 { font-size: 1.15rem; margin-top: 2rem; }
-figure { margin: 0; } figure p { margin: 0.8rem 0 0; } svg { display: block; overflow: visible; }
-figcaption, small { color: #555; font-size: 0.9rem; }
-figcaption { display: flex; justify-content: space-between; }
-table { border-collapse: collapse; width: 100%; }
-th, td { text-align: left; padding: 0.3rem 0.5rem 0.3rem 0; border-bottom: 1px solid #ddd; }
-"""
-LIMITS = [
-    "Whether people would click, buy or stay. This replays a log; only a test on live users shows "
-    "what a model changes.",
-    "Whether people would like what they never came across. The log holds what they were shown and "
-    "chose, which favours models that resemble the system that wrote it.",
-    "Other periods, other training runs or other settings. The intervals cover only the luck of "
-    "which users were tested.",
-    "Whether the measure and the settings were chosen before the results were seen. Each further "
-    "measure or model that is tried gives luck one more chance.",
-]
+from rec_helpers._core import split
+from rec_helpers._core.words import counted
+from rec_helpers.bootstrap import ALPHA
+from rec_helpers.decision import BETTER, WORSE, Decision, challenge
+from rec_helpers.display import templates
+from rec_helpers.display.caption import Method
+from rec_helpers.display.opening import figures
+from rec_helpers.judging import Contest
+
+MARK = b'<meta name="generator" content="rec_helpers">'
+COLOURS = {BETTER: "#0072B2", WORSE: "#D55E00"}
+MEANINGS = {
+    split.WITH_HISTORY: "The models knew something that these users had chosen before.",
+    split.NEWCOMERS: "The models knew nothing about these users.",
+    split.REPEATS: "Here only the items that a user chose again count.",
+    split.FIRST_TIME: "Here only the items that a user had never chosen before count.",
+    split.NEW_ITEMS: "Here only the items that nobody had chosen before count.",
+}
 
 
-def decision(label: str, contest: Any, baseline: Any, rules: Sequence[str], fewest: int) -> str:
-    """Return the page: the decision, each gap to the baseline, the protocol and the limits."""
-    headline, reason = _verdict(label, contest, baseline, fewest)
-    metric = contest.metric
-    direction = "Higher" if metric.better > 0 else "Lower"
-    weak = [model for model in contest.standings if not contest.is_trusted(model)]
-    caution = f"The intervals of {listed(weak)} rest on too few users or hits to be trusted."
-    scores = "".join(
-        "<tr><td>{}</td><td>{:.3f}</td><td>{:.3f} to {:.3f}</td></tr>".format(
-            escape(str(model)), contest.values.loc[model], *contest.interval(model)
-        )
-        for model in contest.standings
+def render(
+    decision: Decision, contest: Contest, apart: Mapping[str, Contest], method: Method
+) -> str:
+    """Return the page: the decision, the data, each gap to the baseline, and the limits."""
+    scores = []
+    for model in contest.standings:
+        score, low, high = figures(contest.values.loc[model], *contest.interval(model))
+        scores.append((model, score, f"{low} to {high}" if low else "too little data"))
+    return templates.render(
+        "page.html",
+        decision=decision,
+        method=method,
+        metric=contest.metric,
+        scores=scores,
+        bars=_bars(decision.gaps),
+        parts=[_part(name, own, decision.baseline) for name, own in apart.items()],
+        level=f"{100 * (1 - ALPHA / len(decision.gaps)):.4g}%",
+        challengers=counted(len(decision.gaps), "challenger"),
+        today=date.today(),
     )
-    return f"""<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">{MARK}
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(headline)}</title><style>{STYLE}</style></head><body>
-<h1>{escape(headline)}</h1>
-<p>{escape(reason)} {escape(caution) if weak else ""}</p>
-<h2>The gap to {escape(str(baseline))}</h2>
-<p>A dot is the measured gap in {label}, and its bar is the 95% interval: the range that the luck
-of the sample leaves open. A bar that crosses the line could be no gain at all.</p>
-{_gap_picture(contest, baseline)}
-<h2>The scores</h2>
-<p>{label} is {metric.meaning}. {direction} is better.</p>
-<table><tr><th>Model</th><th>{label}</th><th>95% interval</th></tr>{scores}</table>
-<h2>How it was tested</h2>
-{_bullets([*rules, "A gap is clear if its interval excludes zero and a paired t-test agrees."])}
-<h2>What this test cannot show</h2>
-{_bullets(LIMITS)}
-</body></html>
-"""
 
 
 def write(path: str | PathLike[str], html: str) -> Path:
-    """Save a page. It may replace an earlier page, but no other file."""
+    """Save a page, whole or not at all. It may replace an earlier page, but no other file."""
     file = Path(path).expanduser()
     if file.is_dir() or not file.parent.is_dir():
         raise ValueError(
             f"{file} is not a file in a folder that exists. Pass one like 'page.html'."
         )
-    if file.exists() and file.stat().st_size and MARK.encode() not in file.read_bytes():
+    if file.exists() and file.stat().st_size and MARK not in file.read_bytes():
         raise ValueError(f"{file} exists and is not a saved comparison. Pass another name.")
-    file.write_text(html, encoding="utf-8")
+    with TemporaryDirectory(prefix=".", dir=file.resolve().parent) as folder:
+        draft = Path(folder, "page.html")
+        draft.write_text(html, encoding="utf-8")
+        draft.replace(file.resolve())
     return file
 
 
-def _verdict(label: str, contest: Any, baseline: Any, fewest: int) -> tuple[str, str]:
-    """Return the decision as a headline, and the reason for it."""
-    (leader, *_), n_users = contest.standings, len(contest.per_user)
-    tested = f"In this offline test of {n_users:,} users,"
-    if n_users < fewest:
-        return (
-            "No decision: too few users",
-            f"{n_users} user(s) could be scored, and a decision needs at least {fewest}.",
+def _bars(gaps: pd.DataFrame) -> list[dict[str, Any]]:
+    """Place each gap on one scale. Places are percentages, so the picture fits any screen."""
+    reach = np.nanmax(gaps[["gap", "low", "high"]].abs()) or 1
+    bars = []
+    for model, *numbers, verdict in gaps.itertuples():
+        gap, low, high = figures(*numbers, sign="+")
+        dot, *ends = (f"{50 + 47 * number / reach:.1f}%" for number in numbers)
+        words = (
+            f"{gap}, from {low} to {high}" if low else f"{gap}, with too little data for a range"
         )
-    if not contest.unbeaten:
-        headline = f"Keep {leader}" if leader == baseline else f"Take {leader} to a live test"
-        return headline, f"{tested} {leader} clearly beat every other model on {label}."
-    if better := [model for model in contest.standings if contest.beats(model, baseline)]:
-        return (
-            f"{baseline} is beaten, but there is no single winner",
-            f"{tested} {listed(better)} clearly beat {baseline} on {label}. The leader, {leader}, "
-            f"is too close to call with {listed(contest.unbeaten)}.",
+        colour = COLOURS.get(verdict, "#767676")
+        bars.append(
+            {"model": model, "words": f"{words}: {verdict}", "colour": colour}
+            | {"dot": dot, "ends": low and ends}
         )
-    return (
-        f"Keep {baseline} for now",
-        f"{tested} no model clearly beat {baseline} on {label}. That does not show that none is "
-        "better: the intervals below say how large a gain is still possible.",
-    )
+    return bars
 
 
-def _gap_picture(contest: Any, baseline: Any) -> str:
-    """Draw each gap on one scale. Widths are percentages, so it fits any screen."""
-    gaps = {model: contest.gap(model, baseline) for model in contest.standings if model != baseline}
-    reach = max(abs(end) for gap in gaps.values() for end in gap) or 1
-    rows = []
-    for model, (gap, low, high) in gaps.items():
-        verdict, colour = "too close to call", "#767676"
-        if contest.beats(model, baseline):
-            verdict, colour = "clearly better", "#0072B2"
-        elif contest.beats(baseline, model):
-            verdict, colour = "clearly worse", "#D55E00"
-        words = f"{gap:+.3f}, from {low:+.3f} to {high:+.3f}: {verdict}"
-        dot, left, right = (f"{50 + 47 * value / reach:.1f}%" for value in (gap, low, high))
-        rows.append(
-            f"<p><b>{escape(str(model))}</b> <small>{words}</small></p>"
-            f'<svg width="100%" height="28" role="img" aria-label="{words}">'
-            '<line x1="0" x2="100%" y1="14" y2="14" stroke="#ddd"/>'
-            '<line x1="50%" x2="50%" y1="0" y2="28" stroke="#222"/>'
-            f'<line x1="{left}" x2="{right}" y1="14" y2="14" stroke="{colour}" stroke-width="5"/>'
-            f'<circle cx="{dot}" cy="14" r="7" fill="{colour}"/></svg>'
-        )
-    axis = "<figcaption><span>← worse</span><span>no gap</span><span>better →</span></figcaption>"
-    return f"<figure>{''.join(rows)}{axis}</figure>"
-
-
-def _bullets(sentences: Sequence[str]) -> str:
-    return "<ul>" + "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences) + "</ul>"
+def _part(name: str, contest: Contest, baseline: Any) -> dict[str, Any]:
+    verdicts, rows = challenge(contest, baseline)["verdict"], []
+    for model in contest.standings if contest.values.any() else []:
+        is_same = contest.per_user[model].equals(contest.per_user[baseline])
+        verdict = "" if model == baseline else "the same" if is_same else verdicts.loc[model]
+        rows.append((model, *figures(contest.values.loc[model]), verdict))
+    users = counted(len(contest.per_user), "user")
+    return {"name": name, "meaning": MEANINGS[name], "users": users, "rows": rows}

@@ -1,15 +1,22 @@
-"""A comparison's table, as text and as HTML."""
+"""A comparison's tables and caption, as text and as HTML."""
 
 import textwrap
-from html import escape
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
+
+from rec_helpers.display.templates import render
+from rec_helpers.judging import Contest
 
 NOT_APPLICABLE = "does not apply"
 NO_RIVAL = "no rival"
 
+Row = list[tuple[str, str]]  # for each model a value and its interval, and then the winner
 
-def shown_winners(table: pd.DataFrame, winners: dict[str, str]) -> dict[str, str]:
+
+def shown_winners(table: pd.DataFrame, winners: Mapping[str, Any]) -> dict[str, Any]:
     """A model that is alone on a metric has won no contest, so do not show it as a winner."""
     return {
         metric: name if table.loc[metric].count() > 1 else NO_RIVAL
@@ -17,39 +24,39 @@ def shown_winners(table: pd.DataFrame, winners: dict[str, str]) -> dict[str, str
     }
 
 
-def as_text(
-    table: pd.DataFrame, intervals: pd.DataFrame, winners: dict[str, str], caption: str
-) -> str:
-    cells = _cells(table, intervals, winners, "{:.3f} [{:.3f}, {:.3f}]")
-    return f"{cells.to_string()}\n\n{textwrap.fill(caption, 100)}"
+@dataclass(frozen=True)
+class Report:
+    """`apart` holds one metric's contest in each segment of the test set."""
 
+    table: pd.DataFrame
+    contests: Mapping[str, Contest]
+    apart: Mapping[str, Contest]
+    caption: str
 
-def as_html(
-    table: pd.DataFrame, intervals: pd.DataFrame, winners: dict[str, str], caption: str
-) -> str:
-    safe_winners = {metric: _as_typed(name) for metric, name in winners.items()}
-    cells = _cells(table, intervals, safe_winners, "{:.3f} <small>[{:.3f},&nbsp;{:.3f}]</small>")
-    with pd.option_context("display.max_colwidth", None):
-        grid = cells.rename(columns=_as_typed).to_html(escape=False, border=0)
-    return f"<div>{grid}<p><small>{escape(caption)}</small></p></div>"
+    def as_text(self) -> str:
+        cells = {label: [" ".join(cell).strip() for cell in row] for label, row in self._rows()}
+        grid = pd.DataFrame(list(cells.values()), list(cells), [*self.table.columns, "Winner"])
+        return f"{grid.to_string()}\n\n{textwrap.fill(self.caption, 100)}"
 
+    def as_html(self) -> str:
+        columns = [*self.table.columns, "Winner"]
+        return render("table.html", columns=columns, rows=self._rows(), caption=self.caption)
 
-def _as_typed(name: object) -> str:
-    """Escape markup, and fence each $ in an element so that no two can enclose a formula."""
-    return escape(str(name)).replace("$", "<span>$</span>")
+    def _rows(self) -> list[tuple[str, Row]]:
+        rows = [(label, self._row(self.contests.get(label))) for label in self.table.index]
+        for part, contest in self.apart.items():
+            rows.append((f"{contest.metric.label}, {part}", self._row(contest)))
+        return rows
 
-
-def _cells(
-    table: pd.DataFrame, intervals: pd.DataFrame, winners: dict[str, str], template: str
-) -> pd.DataFrame:
-    winners = shown_winners(table, winners)
-    bounds = dict(zip(intervals.index, intervals.to_numpy(), strict=True))
-    rows = [
-        [
-            NOT_APPLICABLE if pd.isna(value) else template.format(value, *bounds[metric, name])
-            for name, value in values.items()
-        ]
-        + [winners.get(metric, NOT_APPLICABLE)]
-        for metric, values in table.iterrows()
-    ]
-    return pd.DataFrame(rows, index=table.index, columns=[*table.columns, "Winner"])
+    def _row(self, contest: Contest | None) -> Row:
+        if contest is None:
+            return [(NOT_APPLICABLE, "")] * (self.table.shape[1] + 1)
+        row = []
+        for model in self.table.columns:
+            if model not in contest.values.index:
+                row.append((NOT_APPLICABLE, ""))
+                continue
+            low, high = contest.interval(model)
+            interval = "" if pd.isna(low) else f"[{low:.3f}, {high:.3f}]"
+            row.append((f"{contest.values.loc[model]:.3f}", interval))
+        return [*row, (str(contest.winner) if len(contest.values) > 1 else NO_RIVAL, "")]

@@ -1,31 +1,27 @@
 """Plain words about a learner's own data, split and result. Capitals name lesson 08's settings."""
 
-import html
-import re
 import textwrap
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from rec_helpers._core.checks import check_threshold
+from rec_helpers._core.checks import liked_from
 from rec_helpers._core.interactions import repeated_pairs
-from rec_helpers.comparison import Comparison
-from rec_helpers.display.caption import listed
+from rec_helpers._core.words import listed
+from rec_helpers.display.results import Comparison
 from rec_helpers.judging import FEWEST_USERS
+from rec_helpers.planning import best_split
+from rec_helpers.scoring import find_metric, metrics_at
+from rec_helpers.splits import Split
 
 
-def _has_history(ratings: pd.DataFrame) -> bool:
-    """Tell whether timestamps put most users' ratings in an order. A survey's do not."""
-    if "timestamp" not in ratings or ratings["timestamp"].isna().any():
-        return False
-    return bool(ratings.groupby("user", observed=True)["timestamp"].nunique().median() > 1)
-
-
-def describe_data(ratings: pd.DataFrame, threshold: float) -> None:
+def describe_data(ratings: pd.DataFrame, threshold: float | None) -> None:
     """Print what a ratings table holds, and which parts of an evaluation do not apply to it."""
     stars = ratings["rating"]
     try:
-        check_threshold(threshold, stars)
+        threshold = liked_from(threshold, stars)
     except ValueError as error:
         raise ValueError(f"{error} In the settings cell, that is THRESHOLD.") from None
     n_users, n_items = ratings["user"].nunique(), ratings["item"].nunique()
@@ -37,7 +33,7 @@ def describe_data(ratings: pd.DataFrame, threshold: float) -> None:
     if stars.nunique() == 1:
         _say(
             f"Every rating is {stars.iloc[0]:g}, as with purchases or clicks. RMSE and MAE do not "
-            "apply, and SVD has nothing to learn from."
+            "apply."
         )
     else:
         _say(
@@ -50,27 +46,19 @@ def describe_data(ratings: pd.DataFrame, threshold: float) -> None:
         _say("Nearly everything counts as liked. If that is not meant, raise THRESHOLD.")
     if (again := repeated_pairs(ratings)).any():
         _say(f"{again.mean():.0%} of the rows repeat an item that the user has in another row.")
-    if _has_history(ratings):
+    if "timestamp" in ratings and ratings["timestamp"].notna().any():
         _say(f"They were made from {ratings['timestamp'].min()} to {ratings['timestamp'].max()}.")
     else:
-        _say(
-            "No timestamps put each user's ratings in order, so a split by time does not apply, "
-            "and leakage from the future cannot be ruled out."
-        )
+        _say("They have no times, so leakage from the future cannot be ruled out.")
 
 
 def choose_split(choice: str, ratings: pd.DataFrame) -> str:
-    """Check the name of a split, and settle "auto" by whether the ratings have a history."""
+    """Check the name of a split, and settle "auto" as `evaluate` does."""
     choices = ["auto", "last like", "time", "random"]
     if choice not in choices:
         raise ValueError(f"SPLIT is {choice!r}. Set it to one of {choices}.")
     if choice == "auto":
-        choice = "last like" if _has_history(ratings) else "random"
-    if choice == "random" and repeated_pairs(ratings).any():
-        by_time = ', or SPLIT = "time"' if "timestamp" in ratings else ""
-        raise ValueError(
-            f"A random split of a log with repeats leaks. Set REPEATS = False{by_time}."
-        )
+        choice = best_split(ratings)
     if choice != "random" and "timestamp" not in ratings:
         raise ValueError(
             'The ratings have no timestamp column. Set SPLIT = "random", or name the column of '
@@ -78,6 +66,14 @@ def choose_split(choice: str, ratings: pd.DataFrame) -> str:
         )
     _say(f"Split: {choice}.")
     return choice
+
+
+def choose_metric(choice: str, rules: Mapping[str, Any]) -> str:
+    """Check the name of a metric, and return its label under these rules, such as "NDCG@10"."""
+    try:
+        return find_metric(choice, metrics_at(rules["k"], rules["metrics"])).label
+    except ValueError as error:
+        raise ValueError(f"{error} In the settings cell, that is METRIC.") from None
 
 
 def describe_split(
@@ -88,12 +84,16 @@ def describe_split(
     *,
     newcomers: bool = False,
     repeats: bool = False,
+    earlier: Sequence[Split] = (),
 ) -> None:
-    """Print what a split leaves to test on, and what cannot be concluded from it."""
-    warm, liked = test["user"].isin(train["user"]), test["rating"] >= threshold
-    n_users = test["user"][liked & (warm | newcomers)].nunique()
+    """Print what a split, and any `earlier` ones, leave to test on, and what they cannot show."""
+    splits = [*earlier, (train, test)]
+    tested = pd.concat([rows.assign(warm=rows["user"].isin(past["user"])) for past, rows in splits])
+    warm, liked = tested["warm"], tested["rating"] >= threshold
+    n_users = tested["user"][liked & (warm | newcomers)].nunique()
     _say(
-        f"{len(train):,} training and {len(test):,} test ratings; {n_users:,} users can be scored."
+        f"{len(tested):,} ratings are tested, and {n_users:,} users can be scored. "
+        f"{tested['user'][liked & warm].nunique():,} of them are tested with a history."
     )
     if n_users < 5 * FEWEST_USERS:
         everyone = pd.concat([train, test])
@@ -132,7 +132,7 @@ def describe_split(
 def factor_sizes(train: pd.DataFrame) -> list[int]:
     """Return up to five numbers of factors that PureSVD can support on these ratings."""
     limit = max(1, min(train["user"].nunique(), train["item"].nunique()) // 4)
-    return [2**power for power in range(8) if 2**power <= limit][-5:]
+    return [size for size in (1, 2, 4, 16, 64) if size <= limit]
 
 
 def describe_result(result: Comparison, metric: str) -> None:
@@ -145,8 +145,8 @@ def describe_result(result: Comparison, metric: str) -> None:
     gap, low, high = result.against(rival).loc[metric, leader]
     _say(
         f"On {metric}, {leader} scores {scores.loc[leader]:.3f} and {rival} "
-        f"{scores.loc[rival]:.3f}. The gap is {gap:.3f}, with a 95% interval from {low:.3f} to "
-        f"{high:.3f}."
+        f"{scores.loc[rival]:.3f}. The gap is {gap:.3f}"
+        + ("." if pd.isna(low) else f", with a 95% interval from {low:.3f} to {high:.3f}.")
     )
     n_users = len(result.per_user[leader])
     if not unbeaten:
@@ -161,11 +161,8 @@ def describe_result(result: Comparison, metric: str) -> None:
 
 
 def describe_page(page: Path) -> None:
-    """Print the name of a saved comparison, and the decision with which it opens."""
-    opening = re.findall(r"<(?:h1|p)>(.*?)</", page.read_text(encoding="utf-8"))[:2]
-    _say(f"Saved {page}. It opens with:")
-    for words in opening:
-        _say(html.unescape(words))
+    """Print where a saved page is, and how to read it."""
+    _say(f"Saved {page}. Open it from the file browser, or send it by email.")
 
 
 def _say(sentences: str) -> None:

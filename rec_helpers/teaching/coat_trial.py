@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
-from rec_helpers.bootstrap import middle_95, resampled_means
+from rec_helpers.judging import judge_columns
 
 TESTS = ["Usual test", "Assigned", "IPS", "SNIPS"]
 LIKED = 4
-UNDECIDED = "too close to call"
 
 
 def gaps(
@@ -17,18 +15,15 @@ def gaps(
 ) -> pd.DataFrame:
     """Return each test's `gap` (second model − first), `low`, `high` and `winner`, for the top `k`.
 
-    Each score is one sum over users divided by another. So a draw of the bootstrap takes the same
-    users for all the sums of both models, and divides afterwards.
+    Each score is one sum over users divided by another, so the judge gets both.
     """
     first, second = lists
-    sums = [_sums(own[own["rank"] <= k], test, assigned) for own in lists.values()]
-    by_user = pd.concat(sums, axis=1).fillna(0).to_numpy(float)
-    means = np.vstack([by_user.mean(axis=0), resampled_means(by_user, seed=42)])
-    top_a, bottom_a, top_b, bottom_b = np.split(means, 4, axis=1)
-    gap, *draws = top_b / bottom_b - top_a / bottom_a
-    low, high = np.transpose([middle_95(column) for column in np.transpose(draws)])
-    winner = np.select([low > 0, high < 0], [second, first], UNDECIDED)
-    return pd.DataFrame({"gap": gap, "low": low, "high": high, "winner": winner}, index=TESTS)
+    sums = {name: _sums(own[own["rank"] <= k], test, assigned) for name, own in lists.items()}
+    by_user, rows = pd.concat(sums, axis=1).fillna(0).swaplevel(axis=1), []
+    for number in range(len(TESTS)):
+        contest = judge_columns(by_user[number], counts=by_user[number + len(TESTS)])
+        rows.append((*contest.gap(second, first), contest.winner))
+    return pd.DataFrame(rows, TESTS, ["gap", "low", "high", "winner"])
 
 
 def _sums(picks: pd.DataFrame, test: pd.DataFrame, assigned: pd.DataFrame) -> pd.DataFrame:

@@ -59,7 +59,7 @@ class SameCandidates:
         self.rated = pd.concat([honest, leaky])
 
     def fit(self, train: pd.DataFrame) -> None:
-        self.fitted = rh.fit(self.model, train)
+        self.fitted = rh.fit(self.model, train.sort_index())  # SVD depends on the rows' order
 
     def score(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         scores = np.where(np.isin(items, self.catalogue), self.fitted.score(users, items), -np.inf)

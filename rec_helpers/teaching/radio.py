@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import rec_helpers as rh
+from rec_helpers._core.subsets import FromLikes
 
 
 @dataclass
@@ -23,24 +24,6 @@ class Corrected:
 
     def score(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         return self.ease.score(users, items) / self.exposure[items] ** self.strength
-
-
-@dataclass
-class FromLikes:
-    """Let a model learn from a log's likes alone. A user or song with no like scores 0."""
-
-    model: Any
-
-    def fit(self, log: pd.DataFrame) -> "FromLikes":
-        self.likes = log[log["rating"] == 1]
-        self.fitted = rh.fit(self.model, self.likes)
-        return self
-
-    def score(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
-        rows, columns = np.isin(users, self.likes["user"]), np.isin(items, self.likes["item"])
-        scores = np.zeros((len(users), len(items)))
-        scores[np.ix_(rows, columns)] = self.fitted.score(users[rows], items[columns])
-        return scores
 
 
 def top_ten(model: Any, log: pd.DataFrame) -> pd.DataFrame:

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 import rec_helpers as rh
+from rec_helpers._core.subsets import FromLikes
 from rec_helpers.experiments import World
-from rec_helpers.teaching.radio import Corrected, FromLikes
+from rec_helpers.judging import TOO_CLOSE, judge_columns
+from rec_helpers.teaching.radio import Corrected
 
 CHOICES: dict[str, list[Any]] = {
     "new_trained_until": ["February", "March"],
@@ -41,8 +43,9 @@ def evaluate(protocol: dict[str, Any], *, seed: int = 42) -> str:
         raise ValueError(fault)
     scores = Study(protocol, seed).scores()
     new, old = scores.mean()
-    low, high = rh.bootstrap_interval(scores["New"] - scores["Corrected"])
-    verdict = "New wins" if low > 0 else "Corrected wins" if high < 0 else "Too close to call"
+    contest = judge_columns(scores)
+    _, low, high = contest.gap("New", "Corrected")
+    verdict = "Too close to call" if contest.winner == TOO_CLOSE else f"{contest.winner} wins"
     return (
         f"{verdict}. Precision@{K} is {new:.3f} for New and {old:.3f} for Corrected. Over "
         f"{len(scores):,} users, the paired gap lies between {low:+.3f} and {high:+.3f}."

@@ -55,8 +55,8 @@ def as_predictions(test: pd.DataFrame, estimates: Iterable[float]) -> list[Predi
 
 def sampled_candidates(train: pd.DataFrame, test: pd.DataFrame, n: int) -> pd.DataFrame:
     """The table that `compare(candidates=n)` ranks: liked test items, and `n` unrated ones each."""
-    split = CodedSplit(train, test, threshold=4.0, repeats=False, score_cold=False)
-    return choose_candidates(n, split, seed=42, repeats=False)[0]
+    split = CodedSplit(train, test, threshold=4.0, repeats=False)
+    return choose_candidates(n, split, seed=42)[0]
 
 
 def mean_auc(rankings: pd.DataFrame, train: pd.DataFrame, test: pd.DataFrame) -> float:

@@ -87,6 +87,20 @@ def repeats():
     return report(work, f"{seconds:.1f} s, {peak / 1e6:.0f} MB", "under 2 GB", peak < 2e9)
 
 
+def evaluate():
+    met = []
+    for work, sizes, most_seconds, most_gb in [
+        ("the default data", (), 30, 1),
+        ("1.5M purchases, 2,500 users x 65,000 items", (2_500, 65_000), 180, 2),
+        ("1.5M purchases, 25,000 users x 65,000 items", (25_000, 65_000), float("inf"), 2),
+    ]:
+        seconds, peak = scale.measure("evaluate", *sizes)
+        figures, within = f"{seconds:.1f} s, {peak / 1e6:.0f} MB", seconds < most_seconds
+        target = f"{most_seconds} s and {most_gb} GB"
+        met.append(report(f"evaluate, {work}", figures, target, within and peak < most_gb * 1e9))
+    return all(met)
+
+
 def million():
     met = []
     for n_users, n_items in [(6_000, 4_000), (50_000, 10_000)]:
@@ -119,6 +133,7 @@ PARTS = {
     "reading": read,
     "scale": million,
     "repeats": repeats,
+    "evaluate": evaluate,
     "lessons": budget,
 }
 

@@ -1,6 +1,7 @@
-"""`compare` on a million invented ratings or more, in a child process whose peak memory is read."""
+"""`compare` and `evaluate` on large invented logs, in a child process whose peak memory is read."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -15,10 +16,13 @@ import rec_helpers as rh
 RATINGS = 1_000_000
 
 
-def measure(kind, n_users, n_items):
-    """Return (seconds in `compare`, the whole child's peak bytes). Its progress bar shows."""
-    command = [sys.executable, __file__, kind, str(n_users), str(n_items)]
-    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+def measure(kind, *sizes):
+    """Return (seconds in the call, the whole child's peak bytes). Its progress bar shows."""
+    command = [sys.executable, __file__, kind, *map(str, sizes)]
+    one_core = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    return json.loads(
+        subprocess.run(command, check=True, stdout=subprocess.PIPE, env=one_core).stdout
+    )
 
 
 def long_tailed_ratings(n_users, n_items):
@@ -46,7 +50,8 @@ def purchase_log(n_users, n_items, events=1_500_000):
     staples = rng.choice(items, (n_users, 100))[users, rng.integers(100, size=events)]
     items = np.where(rng.random(events) < 0.5, staples, items)
     items[:n_items] = np.arange(n_items)
-    return pd.DataFrame({"user": users, "item": items, "rating": 1.0, "timestamp": range(events)})
+    times = pd.date_range("2025-01-01", "2026-01-01", periods=events)
+    return pd.DataFrame({"user": users, "item": items, "rating": 1.0, "timestamp": times})
 
 
 def peak_bytes():
@@ -65,10 +70,15 @@ if __name__ == "__main__":
     if sys.argv[1] == "ratings":
         train, test = rh.random_split(long_tailed_ratings(*sizes))
         models = {"SVD": SVD(random_state=42), "PureSVD": rh.PureSVD()}
-    else:
+    elif sys.argv[1] == "purchases":
         train, test = rh.time_split(purchase_log(*sizes))
         models = {"Buy again": rh.BuyAgain(), "EASE": rh.EASE()}
         options = {"threshold": 1, "repeats": True}
+    else:
+        log = purchase_log(*sizes) if sys.argv[2:] else rh.load_ratings()
     started = time.perf_counter()
-    rh.compare({"Popular": rh.MostPopular(), **models}, train, test, **options)
+    if sys.argv[1] == "evaluate":
+        repr(rh.evaluate({}, log))
+    else:
+        repr(rh.compare({"Popular": rh.MostPopular(), **models}, train, test, **options))
     print(json.dumps([time.perf_counter() - started, peak_bytes()]))

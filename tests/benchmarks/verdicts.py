@@ -1,16 +1,24 @@
-"""How often equal models get a winner, and how often an interval covers the truth.
+"""How often equal models get a winner or are shipped, and how often an interval covers the truth.
 
-Run it by itself: it takes about ten minutes, and needs MovieLens 100K.
+Run it by itself: it takes about ten minutes, and needs MovieLens 100K. Name parts to run only
+those: coverage, winners, decisions.
 """
+
+import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 import rec_helpers as rh
-from rec_helpers.evaluator import Evaluator, Options
-from rec_helpers.judging import TOO_CLOSE, contests
+from rec_helpers.bootstrap import is_enough
+from rec_helpers.decision import challenge, choose
+from rec_helpers.evaluator import Evaluator, only
+from rec_helpers.judging import TOO_CLOSE, judge
+from rec_helpers.scoring import METRICS, find_metric
 
 SIZES, TRIALS = [20, 50, 100, 500], 1_000
+NDCG = find_metric("ndcg", METRICS)
 
 
 class Guesser(rh.RandomRanker):
@@ -20,52 +28,92 @@ class Guesser(rh.RandomRanker):
         return np.random.default_rng(self.seed).uniform(1, 5, len(pairs))
 
 
-def evaluator(split):
-    return Evaluator(*split, Options(10, 4.0, "all", 42, None, False))
+def scores_of(models, split):
+    evaluator = Evaluator(*split, rh.Options())
+    return {name: evaluator.evaluate(model, name).tables for name, model in models.items()}
 
 
-def false_winners(ratings, rng):
-    """Return the share of trials with a winner: by the rule, and by the bootstrap alone."""
-    judge_of = evaluator(rh.random_split(ratings))
-    rows = []
+def winners(ratings, rng):
+    """Return the share of trials with a winner, on each metric."""
+    evaluator, rows = Evaluator(*rh.random_split(ratings), rh.Options()), []
     for trial in range(TRIALS):
-        two = {seed: judge_of.evaluate(Guesser(seed), seed) for seed in (2 * trial, 2 * trial + 1)}
+        two = {n: evaluator.evaluate(Guesser(n), n).tables for n in (2 * trial, 2 * trial + 1)}
         for size in SIZES:
-            users = rng.choice(judge_of.split.liked.users, size, replace=False)
-            tables = {seed: own.ranking.loc[users] for seed, own in two.items()}
-            errors = {seed: own.errors.loc[users] for seed, own in two.items()}
-            for label, contest in (
-                contests(errors, 10, trial) | contests(tables, 10, trial)
-            ).items():
-                by_bootstrap = contest.gap(*contest.standings)[1] > 1e-12
-                rows.append((label, size, contest.winner != TOO_CLOSE, by_bootstrap))
-    trials = pd.DataFrame(rows, columns=["metric", "users", "the rule", "bootstrap alone"])
-    return trials.groupby(["metric", "users"]).mean().unstack()
+            users = pd.Index(rng.choice(evaluator.users, size, replace=False))
+            contests = judge({n: only(own, users) for n, own in two.items()}, METRICS, trial)
+            rows += [(label, size, each.winner != TOO_CLOSE) for label, each in contests.items()]
+    trials = pd.DataFrame(rows, columns=["metric", "users", "winner"])
+    return trials.pivot_table("winner", "users", "metric", sort=False)
+
+
+def decisions(ratings, rng):
+    """Return the share of trials that ship a challenger, and that ship one which is better.
+
+    Equal models are copies of EASE that each drop a random fifth of their lists. The better
+    one drops nothing. Each trial takes some users, and for each user its own order of the copies.
+    """
+    train, test = rh.random_split(ratings)
+    evaluator = Evaluator(train, test, rh.Options())
+    fitted = rh.fit(rh.EASE(), train)
+    whole = evaluator.score(rh.EASE(), "ranking")["ndcg"]
+    lists = rh.recommend(fitted, k=30)
+    equals = {
+        "EASE": [lists.sample(frac=0.8, random_state=seed) for seed in range(40)],
+        "Random": [rh.RandomRanker(seed) for seed in range(40)],
+    }
+    rows = []
+    for kind, models in equals.items():
+        pool = np.column_stack([evaluator.score(model, "ranking")["ndcg"] for model in models])
+        print(f"{kind}: copies score {pool.mean():.3f}, and the whole EASE {whole.mean():.3f}")
+        for size in SIZES:
+            for trial in range(TRIALS):
+                users = rng.integers(len(pool), size=size)
+                columns = [*rng.permuted(pool[users], axis=1).T[:21], whole.to_numpy()[users]]
+                tables = {n: {"ranking": pd.DataFrame({"ndcg": c})} for n, c in enumerate(columns)}
+                contest = judge(tables, [NDCG], trial)["NDCG"]
+                for m in (1, 5, 20):
+                    rows.append((kind, "no better", m, size, chosen(contest, range(m + 1)) != 0))
+                    rows.append((kind, "better", m, size, chosen(contest, [*range(m), 21]) == 21))
+    trials = pd.DataFrame(rows, columns=["baseline", "truth", "challengers", "users", "shipped"])
+    return trials.pivot_table("shipped", ["truth", "baseline", "challengers"], "users")
+
+
+def chosen(contest, models):
+    """Decide among some of a contest's models. One that is behind cannot be chosen."""
+    if (contest.values[list(models)] <= contest.values[0]).all():
+        return 0
+    return choose(challenge(replace(contest, draws=contest.draws[list(models)]), 0), 0)
 
 
 def coverage(ratings, rng):
-    """Return how often a sample's interval holds all users' mean, by whether it is trusted."""
+    """Return how often a sample's interval holds the value for all users, by its kind."""
     rows = []
     for split in (rh.random_split, rh.leave_one_out):
-        judge_of = evaluator(split(ratings))
-        models = {"Random": rh.RandomRanker(), "Popular": rh.MostPopular()}
-        everyone = {name: judge_of.evaluate(model, name).ranking for name, model in models.items()}
-        for size in [20, 30, 50, 100, 500]:
-            for trial in range(TRIALS // 10):
+        models = {"Random": rh.RandomRanker(), "Popular": rh.MostPopular(), "EASE": rh.EASE()}
+        everyone = {name: own["ranking"] for name, own in scores_of(models, split(ratings)).items()}
+        truth = pd.DataFrame({name: own.mean() for name, own in everyone.items()})
+        for size in [5, 20, 30, 50, 100, 500]:
+            for trial in range(TRIALS // 5):
                 drawn = rng.integers(len(everyone["Popular"]), size=size)
                 samples = {
-                    model: own.iloc[drawn].set_axis(range(size)) for model, own in everyone.items()
+                    name: {"ranking": own.iloc[drawn].set_axis(range(size))}
+                    for name, own in everyone.items()
                 }
-                for contest in contests(samples, 10, trial).values():
-                    for model, own in everyone.items():
-                        low, high = contest.interval(model)
-                        covers = low <= own[contest.metric.column].mean() <= high
-                        rows.append((contest.is_trusted(model), size, covers))
-    trials = pd.DataFrame(rows, columns=["trusted", "users", "covers"])
-    return trials.pivot_table("covers", "trusted", "users", margins=True)
+                for contest in judge(samples, METRICS, trial).values():
+                    true = truth.loc[contest.metric.column]
+                    for a, b in [("Random", "Popular"), ("Popular", "EASE"), ("EASE", "Random")]:
+                        low, high = contest.interval(a)
+                        rows.append(
+                            ("score", contest.can_bootstrap(a), size, low <= true[a] <= high)
+                        )
+                        _, low, high = contest.gap(a, b)
+                        enough = is_enough((contest.per_user[a] - contest.per_user[b]).to_numpy())
+                        rows.append(("gap", enough, size, low <= true[a] - true[b] <= high))
+    trials = pd.DataFrame(rows, columns=["of a", "bootstrap", "users", "covers"])
+    return trials.pivot_table("covers", ["of a", "bootstrap"], "users", margins=True)
 
 
 if __name__ == "__main__":
-    ratings, rng = rh.load_ratings("ml-100k"), np.random.default_rng(0)
-    print((100 * coverage(ratings, rng)).round(1).to_string(), flush=True)
-    print((100 * false_winners(ratings, rng)).round(1).to_string())
+    for part in sys.argv[1:] or ["coverage", "winners", "decisions"]:
+        shares = globals()[part](rh.load_ratings("ml-100k"), np.random.default_rng(0))
+        print((100 * shares).round(1).to_string(), flush=True)

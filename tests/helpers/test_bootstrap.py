@@ -2,6 +2,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import rec_helpers as rh
 from rec_helpers.bootstrap import RESAMPLES, resampled_means
@@ -15,15 +16,24 @@ def test_agrees_with_the_textbook_interval_on_a_large_sample():
     assert rh.bootstrap_interval(VALUES) == pytest.approx(expected, abs=0.2 * error)
 
 
-def test_equal_values_have_no_spread():
-    with pytest.warns(UserWarning):
-        assert rh.bootstrap_interval([0.5] * 8) == (0.5, 0.5)
+@pytest.mark.parametrize("values", [VALUES[:5], VALUES[:29], [0.5] * 80, [0] * 500 + [1] * 9])
+def test_too_little_and_no_bounds_gives_no_interval(values):
+    with pytest.warns(UserWarning, match="no interval.*bounds="):
+        assert np.isnan(rh.bootstrap_interval(values)).all()
 
 
-@pytest.mark.parametrize("values", [VALUES[:5], VALUES[:29], [0] * 20, [0] * 500 + [1] * 9])
-def test_an_interval_from_too_little_says_so(values):
-    with pytest.warns(UserWarning, match="not to be trusted"):
-        rh.bootstrap_interval(values)
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("hits", "n"), [(0, 50), (3, 50), (10, 20), (12, 12)])
+def test_too_few_hits_within_bounds_give_the_clopper_pearson_interval(hits, n):
+    exact = stats.binomtest(hits, n).proportion_ci()
+    found = rh.bootstrap_interval([1] * hits + [0] * (n - hits), bounds=(0, 1))
+    assert found == pytest.approx(tuple(exact), abs=0.01)
+
+
+@pytest.mark.parametrize("bounds", [(0, 0.5), (1, 0), 1, (0, np.inf), ("0", "1")])
+def test_bounds_that_do_not_hold_the_values_are_refused(bounds):
+    with pytest.raises(ValueError, match="the values run from 0 to 1"):
+        rh.bootstrap_interval([0, 1], bounds=bounds)
 
 
 @pytest.mark.filterwarnings("error")

@@ -10,8 +10,8 @@ from matplotlib.text import Text
 from surprise import SVD, KNNBasic
 
 import rec_helpers as rh
-from rec_helpers.comparison import TOO_CLOSE
-from rec_helpers.scoring import LABELS
+from rec_helpers.judging import TOO_CLOSE
+from rec_helpers.scoring import METRICS
 
 from .invented import MARKUP, MODELS, RANKING, TEST, TRAIN, Fixed, invented_ratings, table
 
@@ -36,8 +36,9 @@ def test_the_table_is_what_the_steps_give_one_by_one(result):
     for lists in (rh.recommend(fitted), result.lists["SVD"]):
         per_user = rh.score_lists(lists, TEST, train=TRAIN)
         pd.testing.assert_frame_equal(result.per_user["SVD"], per_user)
-    for name, label in LABELS.items():
-        assert column[f"{label}@10"] == pytest.approx(per_user[name].mean(), abs=1e-12)
+    for metric in METRICS[2:]:
+        expected = per_user[metric.column].mean()
+        assert column[f"{metric.label}@10"] == pytest.approx(expected, abs=1e-12)
 
 
 def test_intervals_and_gaps_are_bootstraps_over_users(result):
@@ -79,7 +80,7 @@ def test_twins_tie_and_a_sole_contender_wins():
 @pytest.mark.parametrize(
     ("candidates", "ndcg", "words"),
     [
-        ("all", 0, "all training items"),
+        ("all", 0, "all items that the user had not rated"),
         ("rated", 1, "only the items that each user rated"),
         (1, 0.6309, "1 sampled"),
         (table(("a", "like", 0), ("a", "p", 0)), 0.6309, "the given table"),
@@ -110,10 +111,13 @@ def test_every_model_ranks_the_likes_and_the_same_sample_of_unrated_items(n):
 def test_the_caption_counts_who_was_averaged_and_who_was_not():
     train = table(("a", "x", 1), ("full", "x", 5), ("full", "y", 5), ("glum", "x", 3))
     test = table(("a", "y", 5), ("full", "new", 5), ("glum", "y", 1), ("cold", "x", 5))
-    found = rh.compare({"M": Fixed(x=4, y=4, new=4)}, train, test, k=1)
+    train = pd.concat([train, table(("untested", "x", 2), ("untested", "y", 2))])
+    found = rh.compare({"M": Fixed(x=4, y=4, new=4)}, train, test, k=1, catalogue=["x", "y"])
     assert found.table["M"][["Recall@1", "MAE"]].tolist() == [0.5, 1.5]
     for words in ("2 users, of whom 1 got no", "1 with nothing liked", "1 cold", "50.0% have"):
         assert words in found.caption
+    assert "1 in no test set (2 rows)" in found.caption
+    assert "50.0% of the likes are outside the catalogue" in found.caption
 
 
 def test_purchases_have_ranking_metrics_but_no_error():
@@ -126,11 +130,36 @@ def test_purchases_have_ranking_metrics_but_no_error():
 
 
 @pytest.mark.parametrize("dtype", [float, bool])
-def test_likes_and_dislikes_need_their_own_threshold(dtype):
+def test_likes_and_dislikes_need_no_threshold(dtype):
     train, test = (t.assign(rating=(t["rating"] >= 4).astype(dtype)) for t in (TRAIN, TEST))
+    found = rh.compare(MODELS, train, test)
+    assert 0 < found.table.at["RMSE", "Bias"] < 0.5 and "a rating of 1 or more" in found.caption
     with pytest.raises(ValueError, match="run from 0 to 1: try threshold=1"):
-        rh.compare(MODELS, train, test)
-    assert 0 < rh.compare(MODELS, train, test, threshold=1).table.at["RMSE", "Bias"] < 0.5
+        rh.compare(MODELS, train, test, threshold=4)
+
+
+@pytest.mark.parametrize(("times", "plus"), [(25, -25), (2, 0), (1, -3)])
+def test_any_other_scale_is_asked_about_at_every_door(times, plus):
+    train, test = (t.assign(rating=t["rating"] * times + plus) for t in (TRAIN, TEST))
+    for call in (
+        lambda: rh.compare(MODELS, train, test),
+        lambda: rh.cross_validate(MODELS, [(train, test)]),
+        lambda: rh.tune(rh.EASE, {"l2": [1]}, train, test),
+        lambda: rh.evaluate(MODELS, train),
+        lambda: rh.score_lists(test.assign(rank=1), test),
+        lambda: rh.leave_one_out(train, which="random"),
+    ):
+        with pytest.raises(ValueError, match="Which of them mean 'liked'. .*threshold="):
+            call()
+
+
+@pytest.mark.parametrize(
+    ("moment", "words"), [(2, "did not see"), (1, "Training saw"), (None, "may have seen")]
+)
+def test_the_caption_says_whether_training_saw_the_future(moment, words):
+    test = TEST.assign(timestamp=moment) if moment else TEST
+    caption = rh.compare({"M": Fixed()}, TRAIN.assign(timestamp=1), test).caption
+    assert f"{words} the test's future" in caption
 
 
 @pytest.mark.parametrize("candidates", ["all", "rated", 5])
@@ -148,7 +177,13 @@ def test_a_complete_survey_of_25_people_on_15_songs(candidates):
 @pytest.mark.parametrize("candidates", ["all", 5])
 def test_nobody_has_anything_left_to_see(candidates):
     train, test = table(("a", "x", 3), ("b", "x", 4)), table(("a", "new", 5))
-    found = rh.compare(MODELS, train, test, candidates=candidates)
+    found = rh.compare(
+        MODELS,
+        train,
+        test,
+        candidates=candidates,
+        catalogue=["x", "y"] if candidates == "all" else None,
+    )
     assert (found.table.loc["Recall@10"] == (candidates == 5)).all()
     found.plot()._repr_mimebundle_()
 
@@ -278,6 +313,19 @@ def test_by_counts_the_users_in_no_group_and_refuses_strangers(result):
             result.by(groups)
 
 
-def test_a_comparison_survives_pickling(result):
+def test_a_comparison_survives_pickling():
+    own = {"Length": lambda items, rows: len(items)}
+    result = rh.compare({**MODELS, "SVD": SVD(random_state=0)}, TRAIN, TEST, metrics=own)
     again = pickle.loads(pickle.dumps(result))
     assert repr(again) == repr(result) and again.against("SVD").equals(result.against("SVD"))
+
+
+def test_a_name_that_looks_like_a_formula_is_text_in_a_saved_picture_and_a_caption(tmp_path):
+    found = rh.compare({"$5_$9": rh.MostPopular(), "$^$": rh.MostPopular()}, TRAIN, TEST)
+    search = rh.tune(lambda name: rh.MostPopular(), {"name": ["$5_$9", "$^$"]}, TRAIN, TEST)
+    for name, chart in {"bars.svg": found.plot(), "tries.png": search.plot()}.items():
+        chart.savefig(tmp_path / name, bbox_inches="tight")
+        assert (tmp_path / name).stat().st_size
+    caption = BeautifulSoup(found._repr_html_(), "html.parser").p
+    assert "$5_$9 has not beaten" in caption.text
+    assert all(text.count("$") < 2 for text in caption.strings)

@@ -37,8 +37,34 @@ class TestCold:
         found = self.compare(model)
         assert found.per_user["M"]["recall"].to_dict() == {"a": 1, "new": 1, "newer": 0}
         assert found.lists["M"]["item"].tolist() == ["z", "x", "x"]
-        assert "over 3 users" in found.caption and "2 who got the list of Fixed" in found.caption
+        assert "over 3 users" in found.caption and "2 newcomers" in found.caption
+        assert "who get the list of Fixed" in found.caption
         assert "Left out: 1 with nothing liked" in found.caption
+
+    def test_the_fallback_fills_in_only_for_newcomers_with_no_list(self):
+        lists = table(("a", "z", 0), ("newer", "unheard of", 0)).assign(rank=1)
+        assert self.compare(lists).per_user["M"]["recall"].tolist() == [1, 1, 1]
+
+    def test_a_model_may_serve_newcomers_itself(self):
+        model = Fixed(z=2, y=1)
+        model.new_users = True
+        assert self.compare(model).lists["M"]["item"].tolist() == ["z", "z", "z"]
+        alone = rh.compare({"M": model}, self.train, self.test, k=1)
+        assert len(alone.per_user["M"]) == 3
+        beside = rh.compare({"M": model, "Other": Fixed()}, self.train, self.test, k=1)
+        assert len(beside.per_user["M"]) == 1 and "3 cold" in beside.caption
+        assert rh.recommend(rh.fit(model, self.train), k=1, users=["new"])["item"].item() == "z"
+
+    def test_a_user_is_a_newcomer_only_in_the_windows_in_which_they_were_new(self):
+        later = pd.concat([self.train, self.test]), table(("new", "y", 5))
+        found = rh.cross_validate(
+            {"M": Fixed(z=1)}, [(self.train, self.test), later], k=1, cold=Fixed(x=1)
+        )
+        apart = {
+            name: part.per_user["M"]["recall"].to_dict() for name, part in found.segments.items()
+        }
+        assert apart["users with a history"] == {"a": 1, "new": 0}
+        assert apart["newcomers"] == {"new": 1, "newer": 0}
 
     @pytest.mark.parametrize(("candidates", "last"), [("rated", "unheard of"), (9, "x")])
     def test_they_rank_the_same_kind_of_candidates(self, candidates, last):
@@ -68,6 +94,11 @@ class TestRepeats:
         assert found.by_repeat.loc["repeat", "Recall@1"].tolist() == [1, 0.5, 0]
         assert found.by_repeat.loc["new", "Recall@1"].tolist() == [0, 0, 1]
         assert "also those that the user already had" in found.caption
+
+    def test_lists_with_no_repeat_at_all_are_pointed_out(self):
+        lists = table(("a", "jam", 0), ("b", "milk", 0)).assign(rank=1)
+        with pytest.warns(UserWarning, match="75% of the test rows are repeats"):
+            rh.compare({"Filtered": lists}, self.train, self.test, **self.options)
 
     def test_the_steps_one_by_one_agree(self):
         lists = rh.recommend(rh.fit(rh.BuyAgain(), self.train), k=1, repeats=True)

@@ -8,21 +8,22 @@ from surprise import SVD, BaselineOnly
 
 import rec_helpers as rh
 from rec_helpers import bootstrap
-from rec_helpers.judging import TOO_CLOSE, contests
-from rec_helpers.scoring import METRICS, Hits
+from rec_helpers._core.hits import Hits
+from rec_helpers.judging import TOO_CLOSE, judge, judge_columns
+from rec_helpers.scoring import METRICS, find_metric
 
 from .invented import Fixed, table
 
 
 def ndcg_contest(**scores):
-    tables = {name: pd.DataFrame({"ndcg": values}) for name, values in scores.items()}
-    return contests(tables, k=10, seed=0)["NDCG@10"]
+    tables = {name: {"ranking": pd.DataFrame({"ndcg": values})} for name, values in scores.items()}
+    return judge(tables, [find_metric("ndcg", METRICS)], seed=0)["NDCG"]
 
 
 def test_a_worse_model_cannot_make_a_winner():
-    steady, wild = np.full(100, 0.5), np.tile([0, 0.96], 50)
+    steady, wild = np.linspace(0.4, 0.6, 100), np.tile([0, 0.96], 50)
     assert ndcg_contest(steady=steady, wild=wild).winner == TOO_CLOSE
-    contest = ndcg_contest(steady=steady, wild=wild, shadow=steady - 0.01)
+    contest = ndcg_contest(steady=steady, wild=wild, shadow=steady * 0.98)
     assert contest.standings[1] == "shadow" and contest.beats("steady", "shadow")
     assert (contest.winner, contest.unbeaten) == (TOO_CLOSE, ["wild"])
 
@@ -38,7 +39,7 @@ def test_on_real_ratings_a_third_model_leaves_rmse_too_close_to_call():
 
 
 def test_an_interval_that_excludes_zero_is_not_enough_without_the_t_test():
-    lucky = np.r_[1, 0.1, 0.1, 0.1, 0.1, np.zeros(45)]
+    lucky = np.r_[1, np.linspace(0.01, 0.02, 10), np.zeros(39)]
     contest = ndcg_contest(lucky=lucky, other=np.zeros(50))
     assert contest.gap("lucky", "other")[1] > 0 and stats.ttest_1samp(lucky, 0).pvalue > 0.05
     assert contest.winner == TOO_CLOSE
@@ -51,7 +52,7 @@ def random_scores(rng, n_relevant, n_items=300):
     hits.k, hits.n_relevant, hits.count = 10, n_relevant, hit.sum(axis=1)
     hits.owner, place = hit.nonzero()
     hits.rank, hits.so_far = place + 1, hit.cumsum(axis=1)[hit]
-    return pd.DataFrame({each.column: each.formula(hits) for each in METRICS if each.ranks})
+    return {"ranking": pd.DataFrame({each.column: each.formula(hits) for each in METRICS[2:]})}
 
 
 @pytest.mark.parametrize("n_users", [20, 50, 500])
@@ -60,15 +61,38 @@ def test_equal_models_get_a_winner_about_one_time_in_twenty_at_most(n_users, mon
     rng, trials, named = np.random.default_rng(0), 300, []
     for seed in range(trials):
         n_relevant = 3 + rng.geometric(0.1, n_users)
-        judged = contests({name: random_scores(rng, n_relevant) for name in "ab"}, 10, seed)
+        judged = judge({name: random_scores(rng, n_relevant) for name in "ab"}, METRICS, seed)
         named.append([contest.winner != TOO_CLOSE for contest in judged.values()])
     allowed = stats.binom.ppf(0.99, trials, 0.05)  # what a true rate of 5% stays within
     assert 0 < np.sum(named, axis=0).max() <= allowed
 
 
-def test_the_caption_distrusts_an_interval_without_hits():
+def test_a_model_without_hits_gets_a_wide_interval_and_an_error_gets_none():
     train = table(*((user, "seen", 1) for user in range(40)), (-1, "x", 5), (-1, "y", 5))
     test = table(*((user, "x", 5) for user in range(40)))
     found = rh.compare({"Never": Fixed(y=5)}, train, test, k=1)
-    assert found.intervals.loc["NDCG@1", "Never"].tolist() == [0, 0]
-    assert "ranges of Never on" in found.caption and "not to be trusted" in found.caption
+    exact = stats.binomtest(0, 40).proportion_ci()
+    assert found.intervals.loc["NDCG@1", "Never"].tolist() == pytest.approx(exact, abs=0.01)
+    assert found.intervals.loc["RMSE"].isna().all(axis=None) and "nan" not in repr(found)
+    assert "a wider range for Never" in found.caption and "no range for Never" in found.caption
+
+
+@pytest.mark.parametrize("n_users", [10, 50])
+def test_intervals_from_few_hits_cover_the_truth_and_so_do_their_gaps(n_users, monkeypatch):
+    monkeypatch.setattr(bootstrap, "RESAMPLES", 100)
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(100):
+        rare, rarer = (rng.random((2, n_users)) < [[0.04], [0.01]]) * rng.random((2, n_users))
+        contest = ndcg_contest(rare=rare, rarer=rarer)
+        (low, high), (_, least, most) = contest.interval("rare"), contest.gap("rare", "rarer")
+        covered.append((low <= 0.02 <= high, least <= 0.015 <= most))
+    assert np.mean(covered, axis=0).min() >= 0.93
+
+
+def test_a_ratio_is_judged_by_its_sums_and_not_by_its_numerators():
+    rng = np.random.default_rng(0)
+    shown = pd.DataFrame({"often": rng.poisson(40, 200) + 1, "seldom": rng.poisson(10, 200) + 1})
+    liked = pd.DataFrame(rng.binomial(shown, [0.2, 0.3]), columns=shown.columns)
+    contest = judge_columns(liked, counts=shown)
+    assert contest.values.tolist() == pytest.approx((liked.sum() / shown.sum()).tolist())
+    assert (contest.winner, judge_columns(liked).winner) == ("seldom", "often")

@@ -156,3 +156,19 @@ def test_an_unfitted_model_cannot_recommend():
 def test_what_is_no_ratings_table_is_refused(train, message):
     with pytest.raises(ValueError, match=message):
         rh.fit(SVD(), train)
+
+
+def test_a_model_and_a_function_get_dated_rows_in_time_order():
+    train = pd.DataFrame({"user": 1, "item": [3, 1, 2], "rating": 5, "timestamp": [30, 10, 20]})
+    given = []
+
+    class Sequence(rh.RandomRanker):
+        def fit(self, rows):
+            given.append(rows["item"].tolist())
+
+    def function(rows):
+        given.append(rows["item"].tolist())
+        return pd.DataFrame({"user": [1], "item": 4, "rank": 1})
+
+    rh.compare({"Class": Sequence(), "Function": function}, train, train.head(1).assign(item=4))
+    assert given == [[1, 2, 3]] * 2

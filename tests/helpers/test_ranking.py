@@ -6,7 +6,7 @@ import pytest
 from surprise import SVD, BaselineOnly, KNNBasic, KNNWithMeans
 
 import rec_helpers as rh
-from rec_helpers import ranking
+from rec_helpers._core import batches
 
 rng = np.random.default_rng(0)
 EVERY_PAIR = pd.MultiIndex.from_product([range(30), range(20)], names=["user", "item"]).to_frame()
@@ -88,7 +88,7 @@ def test_ties_among_real_knn_estimates_spread_over_the_catalogue(ml_100k):
 
 
 def test_no_users_by_items_matrix_is_held(monkeypatch):
-    monkeypatch.setattr(ranking, "SCORES_PER_BATCH", 100_000)
+    monkeypatch.setattr(batches, "SCORES_PER_BATCH", 100_000)
     ids = np.arange(3_000)
     fitted = rh.fit(rh.RandomRanker(), pd.DataFrame({"user": ids, "item": ids, "rating": 1}))
     tracemalloc.start()
@@ -103,7 +103,7 @@ def test_no_users_by_items_matrix_is_held(monkeypatch):
     [
         ({"k": 0}, "k is 0"),
         ({"seed": 1.5}, "seed is 1.5"),
-        ({"users": 3}, "even of one user"),
+        ({"users": 3}, "even of one id"),
         ({"users": [99]}, "None of these users"),
         ({"users": ["3"]}, "numbers in train but text in users"),
         ({"candidates": UNSEEN.astype({"item": str})}, "numbers in train but text in candidates"),

@@ -94,11 +94,13 @@ def test_an_item_may_recur_below_the_cut():
 
 
 @pytest.mark.parametrize("dtype", ["str", "string", "string[python]", object, "category"])
-@pytest.mark.parametrize("column", ["user", "item"])
-def test_a_missing_id_is_refused(column, dtype):
-    lists = ranked(a="xyz").assign(rank=1).astype({column: dtype})
-    lists.loc[1, column] = None
-    with pytest.raises(ValueError, match=f"missing .* {column} in 1 row.*index 1"):
+def test_a_missing_user_is_refused_and_a_missing_item_is_a_miss_in_its_place(dtype):
+    lists = ranked(a="wxyz").astype({"user": dtype, "item": dtype})
+    lists.loc[[0, 1], "item"] = None
+    scores = rh.score_lists(lists, liked(a="xz"), k=4)
+    assert scores.loc["a", ["precision", "mrr"]].tolist() == [0.25, 0.25]
+    lists.loc[1, "user"] = None
+    with pytest.raises(ValueError, match="missing .* user in 1 row.*index 1"):
         rh.score_lists(lists, liked(a="x"))
 
 

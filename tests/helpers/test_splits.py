@@ -221,7 +221,7 @@ def test_no_timestamps_names_the_column_and_the_alternative(split, instead):
         (rh.leave_one_out, SMALL, {"seed": -1}, "seed is -1"),
         (rh.leave_one_out, SMALL, {"which": "first"}, "'last' or 'random'"),
         (rh.leave_one_out, SMALL, {"n": 3}, "No user has 3"),
-        (rh.leave_one_out, SMALL.assign(rating=1), {}, "threshold=1"),
+        (rh.leave_one_out, SMALL.assign(rating=2), {}, "threshold=2"),
         (rh.time_split, SMALL, {"cutoff": "2021"}, "leaves test empty"),
         (rh.time_split, SMALL, {"cutoff": "2019"}, "leaves train empty"),
         (rh.time_split, SMALL, {"cutoff": 1_550_000_000}, "is a number.*unit='s'"),
@@ -250,3 +250,9 @@ def test_on_real_ratings_hundreds_of_users_lose_the_rest_of_a_basket(ml_100k):
     assert train.merge(test, on=["user", "timestamp"]).empty
     moments = ratings.merge(test[["user", "timestamp"]])["user"].value_counts()
     assert (moments > 1).sum() > 400
+
+
+def test_hiding_two_likes_of_a_log_with_repeats_hides_two_different_items():
+    log = pd.DataFrame({"user": "a", "item": list("xyzz"), "rating": 1, "timestamp": range(4)})
+    train, test = rh.leave_one_out(log, n=2)
+    assert (train["item"].tolist(), test["item"].tolist()) == (["x"], ["y", "z"])

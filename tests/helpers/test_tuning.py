@@ -58,8 +58,8 @@ def test_values_that_are_not_numbers_have_no_edge_and_stay_text():
         (rh.EASE, {"l2": [1, -5]}, {}, "try with l2=-5 failed.*above 0"),
         (rh.EASE, {"penalty": [1]}, {}, "penalty=1 failed, with TypeError"),
         (rh.EASE, {"l2": [1]}, {"metric": "rmse"}, "predicts ratings"),
-        (rh.EASE, {"l2": [1]}, {"metric": "NDCG@5"}, "cut at k=10"),
-        (rh.EASE, {"l2": [1]}, {"metric": "auc"}, "Pass one of .*'ndcg'"),
+        (rh.EASE, {"l2": [1]}, {"metric": "NDCG@5"}, "NDCG@10.*another k"),
+        (rh.EASE, {"l2": [1]}, {"metric": "auc"}, "Pass one of .*'NDCG@10'"),
     ],
 )
 def test_a_search_that_cannot_be_made_names_the_remedy(model, grid, options, message):

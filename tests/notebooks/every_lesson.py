@@ -70,13 +70,14 @@ def exercises_of(lesson):
 class EveryLesson:
     number: int
     n_panels: int
+    settings = ""
 
     @pytest.fixture(scope="class")
     @classmethod
     def lesson(cls, dataset):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("REC_DATASET", dataset)
-            return run(lesson_numbered(cls.number))
+            return run(lesson_numbered(cls.number), cls.settings)
 
     @pytest.mark.filterwarnings("error")
     def test_every_chart_draws_with_a_title_and_labels(self, lesson):

@@ -6,7 +6,7 @@ from pytest import approx
 from scipy.stats import ttest_1samp
 
 import rec_helpers as rh
-from rec_helpers.comparison import TOO_CLOSE
+from rec_helpers.judging import TOO_CLOSE
 
 from .every_lesson import EveryLesson, panels_of
 

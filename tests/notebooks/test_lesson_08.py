@@ -8,6 +8,9 @@ import rec_helpers as rh
 from .every_lesson import EveryLesson
 from .lessons import code_in, evaluate, tags
 
+# The lesson tells the learner what to do then. With the default data, test_form.py forbids it.
+MAY_PEAK_AT_AN_EDGE = "import warnings; warnings.filterwarnings('ignore', 'The best')"
+
 
 def tables_given_to_tune(lesson):
     """Run the cell that tunes again, and return all the ratings that it hands over."""
@@ -21,22 +24,31 @@ def tables_given_to_tune(lesson):
 
 class TestOwnData(EveryLesson):
     number, n_panels = 8, 0
+    settings = MAY_PEAK_AT_AN_EDGE
 
     def test_tuning_never_sees_a_test_row(self, lesson):
-        assert tables_given_to_tune(lesson).merge(lesson.test, on=["user", "item"]).empty
+        tested = pd.concat(test for _, test in lesson.plan.splits)
+        assert tables_given_to_tune(lesson).merge(tested, on=["user", "item"]).empty
 
     def test_the_largest_size_need_not_win(self, lesson):
         search = lesson.searches["PureSVD"]
         assert search.best.n_factors < search.trials["n_factors"].max()
 
-    def test_the_write_up_follows_the_result(self, lesson):
-        leader, unbeaten = lesson.result.gaps.at["NDCG@10", "leader"], lesson.result.unbeaten
-        assert lesson.split == "last like" and leader in ("PureSVD", "EASE")
-        if unbeaten["NDCG@10"]:
-            assert f"{leader} has not clearly beaten {unbeaten['NDCG@10'][0]}" in lesson.said
-            assert "Popular is beaten, but there is no single winner" in lesson.said
-        else:
-            assert f"supports choosing {leader}" in lesson.said and "live test" in lesson.said
+    def test_the_one_call_makes_the_same_choices(self, lesson):
+        (cell,) = (cell for cell in lesson.cells if cell.id == "one-call")
+        names = dict(lesson.namespace)
+        evaluate(code_in(cell.source), names)
+        table = names["result"].table
+        assert list(table) == ["Mine", "Popular", "Popular lately", "EASE"]
+        pd.testing.assert_frame_equal(table, lesson.result.table[list(table)])
+
+    def test_newcomers_make_the_gaps_smaller(self, lesson):
+        overall, apart = (
+            each.against("Popular").loc["NDCG@10", "gap"].drop("Popular lately").abs()
+            for each in (lesson.result, lesson.with_history)
+        )
+        assert overall.sum() < apart.sum() / 2
+        assert len(lesson.with_history.per_user["Mine"]) < len(lesson.result.per_user["Mine"]) / 2
 
     def test_the_capstones_hint_runs(self, lesson):
         hint = [cell.source for cell in lesson.cells if "hint" in tags(cell)][-1]

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import rec_helpers as rh
-from rec_helpers.comparison import TOO_CLOSE
+from rec_helpers.judging import TOO_CLOSE
 from rec_helpers.teaching import shop
 
 from .every_lesson import EveryLesson, panels_of, says

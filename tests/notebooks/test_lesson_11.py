@@ -11,6 +11,7 @@ import pytest
 
 from rec_helpers.data import coat
 from rec_helpers.experiments import ips
+from rec_helpers.judging import TOO_CLOSE
 from rec_helpers.teaching import check, coat_trial
 from rec_helpers.teaching.panels.bias import FLOORS
 
@@ -127,9 +128,7 @@ def test_on_coat_only_the_usual_test_is_always_sure(worlds):
     short, long = (pd.DataFrame(own) for own in winners.values())
     both = pd.concat([short, long])
     assert (both["Usual test"] == "EASE").all() and (both["Assigned"] != "EASE").all()
-    undecided_short, undecided_long = (
-        (own == coat_trial.UNDECIDED).mean() for own in (short, long)
-    )
+    undecided_short, undecided_long = ((own == TOO_CLOSE).mean() for own in (short, long))
     assert undecided_short["Assigned"] > max(0.4, undecided_long["Assigned"])
     assert undecided_long["Assigned"] > 0 and undecided_long["SNIPS"] > 0.4
 

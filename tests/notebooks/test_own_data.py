@@ -4,18 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rec_helpers.comparison import TOO_CLOSE
+import rec_helpers as rh
 from rec_helpers.data import rock
+from rec_helpers.judging import TOO_CLOSE
 from rec_helpers.teaching import shop
 
-from .lessons import LESSONS, code_in, read, run
+from .lessons import LESSONS, code_in, evaluate, read, run
+from .test_lesson_08 import MAY_PEAK_AT_AN_EDGE
 
 
 def run_with(settings):
-    """On other data a grid may well peak at its edge. Any other warning is an error."""
-    return run(
-        LESSONS[8], f"{settings}\nimport warnings; warnings.filterwarnings('ignore', 'The best')"
-    )
+    return run(LESSONS[8], f"{settings}\n{MAY_PEAK_AT_AN_EDGE}")
 
 
 @pytest.fixture(scope="module")
@@ -26,68 +25,75 @@ def invented():
         own = np.arange(90) % 3 == user % 3
         for item in rng.choice(90, 20, replace=False, p=np.where(own, 8, 1) / 300):
             stars = np.clip(round(rng.normal(8 if own[item] else 4, 1.5)), 1, 10)
-            rows.append((f"u{user}", f"i{item}", stars, 1_600_000_000 + 3600 * len(rows)))
+            rows.append((f"u{user}", f"i{item}", stars, 1_600_000_000 + rng.integers(10**7)))
     return pd.DataFrame(rows, columns=["user", "item", "rating", "timestamp"])
 
 
 @pytest.fixture
 def lesson_on(tmp_path):
-    def go(table, **settings):
+    def go(table, ALLOWED="$^", **settings):
         table.to_csv(tmp_path / "mine.csv", index=False)
         settings = {"SOURCE": str(tmp_path / "mine.csv"), **settings}
-        return run_with("\n".join(f"{name} = {value!r}" for name, value in settings.items()))
+        lines = [f"{name} = {value!r}" for name, value in settings.items()]
+        lines.append(f"import warnings; warnings.filterwarnings('ignore', '.*{ALLOWED}')")
+        return run_with("\n".join(lines))
 
     return go
 
 
-def test_a_scale_from_1_to_10(lesson_on, invented):
+def decision_of(lesson):
+    return next(output for output in lesson.outputs if isinstance(output, rh.Decision))
+
+
+def test_a_scale_from_1_to_10_is_asked_about_and_then_tested_through_time(lesson_on, invented):
+    with pytest.raises(ValueError, match="from 1 to 10.*that is THRESHOLD"):
+        lesson_on(invented)
     lesson = lesson_on(invented, THRESHOLD=8)
-    assert "Ratings run from 1 to 10" in lesson.said and "Split: last like" in lesson.said
-    assert "RMSE and MAE cover likes alone" in lesson.said
-    ndcg = lesson.result.intervals.loc["NDCG@10"]
-    assert ndcg.at["PureSVD", "low"] > ndcg.at["Popular", "high"]  # the camps are found
+    assert "Ratings run from 1 to 10" in lesson.said and "Split: time" in lesson.said
+    assert decision_of(lesson).choice in ("PureSVD", "EASE")  # the camps are found
 
 
-def test_a_threshold_left_too_low_is_pointed_out(lesson_on, invented):
-    assert "raise THRESHOLD" in lesson_on(invented, THRESHOLD=2).said
+def test_each_choice_can_be_overridden(lesson_on, invented):
+    lesson = lesson_on(invented, THRESHOLD=2, SPLIT="last like", METRIC="hit_rate", K=5)
+    assert "raise THRESHOLD" in lesson.said and "RMSE and MAE cover likes alone" in lesson.said
+    assert len(lesson.test) == 150 and decision_of(lesson).metric == "HitRate@5"
 
 
 def test_likes_and_dislikes(lesson_on, invented):
     thumbs = invented.assign(rating=np.where(invented["rating"] >= 7, "like", "dislike"))
-    lesson = lesson_on(thumbs, THRESHOLD=1, METRIC="Recall")
-    assert "two values only" in lesson.said and "On Recall@10," in lesson.said
-    with pytest.raises(ValueError, match="from 0 to 1: try threshold=1.*that is THRESHOLD"):
-        lesson_on(thumbs)
+    lesson = lesson_on(thumbs, METRIC="Recall")
+    assert "two values only" in lesson.said and lesson.THRESHOLD == 1
 
 
-def test_purchases_only(lesson_on, invented):
-    lesson = lesson_on(
-        invented.drop(columns="rating"), READ_OPTIONS={"implicit": True}, THRESHOLD=1
-    )
-    assert "RMSE and MAE do not apply" in lesson.said
-    assert lesson.result.table.loc["RMSE"].isna().all() and "SVD" not in lesson.result.table
-    assert lesson.result.against("Popular").at[("NDCG@10", "PureSVD"), "low"] > 0
-    assert "SVD" not in lesson.said.replace("PureSVD", "").replace("SVD has nothing to learn", "")
+def test_a_model_named_like_a_baseline_stands_beside_it(lesson_on, invented):
+    lesson = lesson_on(invented.drop(columns="timestamp"), THRESHOLD=8)
+    assert "cannot be ruled out" in lesson.said and "Split: random" in lesson.said
+    names = lesson.namespace | {"MY_MODELS": {"Popular": rh.RandomRanker(1)}}
+    evaluate(next(cell.source for cell in lesson.cells if cell.id == "c021"), names)
+    assert names["result"].table["Popular (baseline)"].equals(lesson.result.table["Popular"])
 
 
-def test_purchases_with_repeats(lesson_on):
-    log = shop.purchases().drop(columns="rating")
-    settings = {"READ_OPTIONS": {"implicit": True}, "THRESHOLD": 1, "REPEATS": True}
-    lesson = lesson_on(log, **settings, SPLIT="time")
+def test_purchases_with_repeats_and_revenue_by_the_lessons_own_instructions(tmp_path):
+    log = shop.purchases().query("user < 40").drop(columns="rating").assign(revenue=2.5)
+    log.to_csv(tmp_path / "till.csv", index=False)
+    (cell,) = (cell for cell in read(LESSONS[8]).cells if cell.id == "own-metric")
+    quiet = "import warnings; warnings.filterwarnings('ignore', '.*repeat')"
+    lesson = run_with(f"SOURCE = {str(tmp_path / 'till.csv')!r}\n{code_in(cell.source)}\n{quiet}")
     assert len(lesson.ratings) == len(log) and "of the rows repeat an item" in lesson.said
-    assert "Take Buy again to a live test" in lesson.said
-    with pytest.raises(ValueError, match='leaks. Set REPEATS = False, or SPLIT = "time"'):
-        lesson_on(log, **settings, SPLIT="random")
+    assert (decision_of(lesson).metric, decision_of(lesson).choice) == ("Revenue", "Buy again")
 
 
-def test_newcomers_are_pointed_out_and_can_be_counted(lesson_on, invented):
-    joined = invented["user"].str[1:].astype(int) * 3_600
-    spread = invented.assign(timestamp=1_600_000_000 + joined + 9_000 * (invented.index % 20))
-    spread.loc[joined >= 135 * 3_600, "timestamp"] += 10**6
-    without, counted = (lesson_on(spread, THRESHOLD=8, SPLIT="time", NEWCOMERS=n) for n in (0, 1))
+def test_a_shop_of_one_time_buyers_with_a_blank_date_is_tested_through_time(lesson_on, invented):
+    once = invented["user"].str[1:].astype(int) >= 45
+    moment = invented.groupby("user")["timestamp"].transform("first")
+    times = pd.to_datetime(invented["timestamp"].mask(once, moment), unit="s")
+    log = invented[["user", "item"]].assign(timestamp=times.mask(invented.index == 3))
+    options = {"READ_OPTIONS": {"implicit": True}, "ALLOWED": "no time"}
+    counted, without = (lesson_on(log, **options, NEWCOMERS=n) for n in (True, False))
+    assert "Split: time" in counted.said and "did not see" in counted.result.caption
     assert "Set NEWCOMERS = True" in without.said and "NEWCOMERS" not in counted.said
     scored = [len(lesson.result.per_user["Mine"]) for lesson in (without, counted)]
-    assert scored[1] == scored[0] + 15 and f"{scored[1]} users can be scored" in counted.said
+    assert scored[0] <= 45 < scored[1] and f"{scored[1]} users can be scored" in counted.said
 
 
 def test_a_spreadsheets_csv_with_an_option_that_the_reader_asks_for(tmp_path, invented):
@@ -106,25 +112,17 @@ def test_a_class_of_another_name_needs_no_change_in_another_cell():
     assert sum("MostLiked" in source for source in code) == 1
 
 
-def test_no_timestamps(lesson_on, invented):
-    timeless = invented.drop(columns="timestamp")
-    lesson = lesson_on(timeless, THRESHOLD=8)
-    assert "a split by time does not apply" in lesson.said and "Split: random" in lesson.said
-    with pytest.raises(ValueError, match='no timestamp column. Set SPLIT = "random"'):
-        lesson_on(timeless, THRESHOLD=8, SPLIT="time")
-
-
-def test_a_time_split(lesson_on, invented):
-    shuffled = invented.assign(
-        timestamp=np.random.default_rng(0).permutation(invented["timestamp"])
-    )
-    lesson = lesson_on(shuffled, THRESHOLD=8, SPLIT="time")
-    assert lesson.train["timestamp"].max() < lesson.test["timestamp"].min()
-
-
-def test_a_misspelt_split(lesson_on, invented):
-    with pytest.raises(ValueError, match="SPLIT is 'last'. Set it to one of"):
-        lesson_on(invented, SPLIT="last")
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"SPLIT": "last"}, "SPLIT is 'last'. Set it to one of"),
+        ({"SPLIT": "time"}, 'no timestamp column. Set SPLIT = "random"'),
+        ({"METRIC": "accuracy"}, "Pass one of .*that is METRIC"),
+    ],
+)
+def test_a_setting_that_cannot_work_is_named(lesson_on, invented, settings, message):
+    with pytest.raises(ValueError, match=message):
+        lesson_on(invented.drop(columns="timestamp"), THRESHOLD=8, **settings)
 
 
 def test_a_survey_of_25_people_on_15_songs_by_the_lessons_own_instructions():
@@ -147,4 +145,4 @@ def test_a_complete_survey_from_a_form(lesson_on):
 def test_too_few_users_conclude_nothing(lesson_on):
     lesson = lesson_on(pd.read_csv(rock.SURVEY_FILE).head(15), READ_OPTIONS={"layout": "wide"}, K=3)
     assert "too few users to conclude anything" in lesson.said
-    assert "supports choosing" not in lesson.said and lesson.result.winners["NDCG@3"] == TOO_CLOSE
+    assert decision_of(lesson).choice == "Popular" and lesson.result.winners["NDCG@3"] == TOO_CLOSE

@@ -95,6 +95,10 @@ def read_ratings(
         raise
     for note in notes:
         warnings.warn(note, stacklevel=2)
+    name = (
+        source.attrs.get("source") if isinstance(source, pd.DataFrame) else os.path.basename(source)
+    )
+    ratings.attrs = {"source": name} if name else {}  # for the saved page
     return ratings
 
 

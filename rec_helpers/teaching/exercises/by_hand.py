@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from random import Random
 from typing import Any
 
-from rec_helpers.display.caption import listed
+from rec_helpers._core.words import listed
 from rec_helpers.teaching.exercises.verdict import Verdict, boxed
 
 Inputs = tuple[Any, ...]

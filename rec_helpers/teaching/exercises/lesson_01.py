@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from rec_helpers.display.caption import listed
+from rec_helpers._core.words import listed
 from rec_helpers.metrics import mae, rmse
 from rec_helpers.teaching.exercises import inputs
 from rec_helpers.teaching.exercises.answers import Question

@@ -3,8 +3,8 @@
 from random import Random
 from statistics import fmean
 
+from rec_helpers._core.words import listed
 from rec_helpers.data import rock
-from rec_helpers.display.caption import listed
 from rec_helpers.metrics import precision_at_k, recall_at_k
 from rec_helpers.scoring import score_lists
 from rec_helpers.teaching.exercises import inputs

@@ -7,8 +7,8 @@ from statistics import fmean
 
 import numpy as np
 
+from rec_helpers._core.words import listed
 from rec_helpers.data import rock
-from rec_helpers.display.caption import listed
 from rec_helpers.metrics import ndcg_at_k
 from rec_helpers.scoring import score_lists
 from rec_helpers.teaching.exercises import inputs

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from rec_helpers.display.caption import listed
+from rec_helpers._core.words import listed
 from rec_helpers.metrics import rmse
 from rec_helpers.splits import leave_one_out
 from rec_helpers.teaching.exercises import inputs

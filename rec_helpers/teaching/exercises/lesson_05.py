@@ -8,7 +8,7 @@ from statistics import fmean
 
 from surprise import Prediction
 
-from rec_helpers.display.caption import listed
+from rec_helpers._core.words import listed
 from rec_helpers.scoring import score_lists
 from rec_helpers.teaching.exercises import inputs
 from rec_helpers.teaching.exercises.answers import Question

@@ -8,7 +8,7 @@ from random import Random
 from statistics import fmean
 
 import rec_helpers as rh
-from rec_helpers.display.caption import listed
+from rec_helpers._core.words import listed
 from rec_helpers.teaching.exercises import inputs
 from rec_helpers.teaching.exercises.answers import Question
 from rec_helpers.teaching.exercises.attempts import Case

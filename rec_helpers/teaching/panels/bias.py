@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-import rec_helpers as rh
 from rec_helpers.display.charts import GREY, INK, SPARE_COLOURS, Chart, colours_of
 from rec_helpers.experiments import World, ips
+from rec_helpers.judging import TOO_CLOSE, judge_columns
 from rec_helpers.teaching import coat_trial
 from rec_helpers.teaching.panels.panel import Panel, headline, slider
 
@@ -86,7 +86,7 @@ def four_tests(lists: Lists, test: pd.DataFrame, assigned: pd.DataFrame) -> Pane
     first, second = lists
     longest = int(lists[first]["rank"].max())
     gaps = {k: coat_trial.gaps(lists, test, assigned, k) for k in (10, 20, longest)}
-    colours = {first: colours_of([first])[0], second: SPARE_COLOURS[1], coat_trial.UNDECIDED: GREY}
+    colours = {first: colours_of([first])[0], second: SPARE_COLOURS[1], TOO_CLOSE: GREY}
 
     def stage() -> Chart:
         chart = Chart("On Coat, the four tests disagree", height=3.5)
@@ -118,6 +118,5 @@ def _by_user(lists: pd.DataFrame, log: pd.DataFrame) -> pd.Series:
 
 
 def _winner(by_user: pd.DataFrame) -> str:
-    first, second = by_user
-    low, high = rh.bootstrap_interval(by_user[second] - by_user[first])
-    return f"{second} wins" if low > 0 else f"{first} wins" if high < 0 else "too close to call"
+    winner = judge_columns(by_user).winner
+    return winner if winner == TOO_CLOSE else f"{winner} wins"

@@ -6,8 +6,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from rec_helpers.baselines import MostPopular
-from rec_helpers.comparison import Comparison
 from rec_helpers.display.charts import MODEL_COLOURS, Chart, colours_of
+from rec_helpers.display.results import Comparison
 from rec_helpers.teaching.panels.panel import Panel, headline, slider
 from rec_helpers.teaching.panels.tuning import NDCG, films_and_scores
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rec_helpers.comparison import Comparison
 from rec_helpers.display.charts import GREY, PURPLE, SKY, Chart, colours_of
+from rec_helpers.display.results import Comparison
 from rec_helpers.splits import Split
 from rec_helpers.teaching.panels.panel import Panel, buttons, headline, slider
 

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from scipy.stats import hypergeom
 
 from rec_helpers import tutorial
-from rec_helpers.comparison import ERROR_METRICS, Comparison
 from rec_helpers.display.charts import SKY, Chart, colours_of
+from rec_helpers.display.results import Comparison
 from rec_helpers.teaching.panels.panel import Panel, buttons, headline, slider
 
 
@@ -48,7 +48,7 @@ def recipe(predictions: Mapping[str, Sequence[Any]]) -> Panel:
 
 def candidates(results: Mapping[str, Comparison]) -> Panel:
     """The same models under each choice of candidates, on a metric of the learner's choice."""
-    table = next(iter(results.values())).table.drop(index=list(ERROR_METRICS))
+    table = next(iter(results.values())).table.drop(index=["RMSE", "MAE"])
     models, places = list(table.columns), range(table.shape[1])
     metrics = sorted(table.index[:4], key=lambda metric: not metric.startswith("NDCG"))
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rec_helpers.comparison import Comparison
 from rec_helpers.display.charts import BLUE, INK, ORANGE, PINK, Chart
+from rec_helpers.display.results import Comparison
 from rec_helpers.teaching.panels.panel import Panel, headline, slider
 from rec_helpers.teaching.tables import with_titles
 

@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from rec_helpers.beyond_accuracy import times_shown
 from rec_helpers.display.charts import Chart, colours_of, styled
-from rec_helpers.scoring import LABELS
+from rec_helpers.scoring import METRICS, find_metric
 
 
 @styled()
@@ -36,7 +36,8 @@ def by_activity(scores: Mapping[str, pd.DataFrame]) -> Chart:
     for ax, metric in zip(chart.subplots(1, 3), ("precision", "recall", "ndcg"), strict=True):
         for (model, own), colour in zip(scores.items(), colours_of(scores), strict=True):
             ax.plot(own.index.astype(str), own[metric], "-o", color=colour, label=model)
-        ax.set(title=f"{LABELS[metric]}@10", ylim=(0, None), xlabel="How much the user rated")
+        label = find_metric(metric, METRICS).label
+        ax.set(title=f"{label}@10", ylim=(0, None), xlabel="How much the user rated")
         ax.margins(x=0.15)
     chart.axes[0].set_ylabel("Mean over the group")
     chart.axes[0].legend(loc="upper left")

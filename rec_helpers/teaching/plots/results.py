@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rec_helpers.comparison import Comparison
 from rec_helpers.display.bars import metric_bars
 from rec_helpers.display.charts import (
     BLUE,
@@ -16,6 +15,7 @@ from rec_helpers.display.charts import (
     colours_of,
     styled,
 )
+from rec_helpers.display.results import Comparison
 
 
 @styled()

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
-from rec_helpers.comparison import Comparison
 from rec_helpers.display.charts import GREY, INK, PURPLE, Chart, colours_of, styled
+from rec_helpers.display.results import Comparison
 from rec_helpers.tuning import Tuning
 
 NDCG = "NDCG@10"

@@ -21,11 +21,30 @@ ONE_LIST = [rh.precision_at_k, rh.recall_at_k, rh.ndcg_at_k, rh.average_precisio
         ([12, 11], [[12]], "relevant holds a list"),
         ((np.array([12, 11]), np.array([4.9, 4.2])), {12}, "ids alone"),
         ([4.9, 4.2], {12}, "not their scores"),
+        ([10, 20], pd.Series({10: 5, 20: 3}), "to_dict"),
+        ([10, 20], pd.Series([5, 3], pd.Index([10, 20], name="film"), name="stars"), "to_dict"),
+        (pd.Series({10: 5, 20: 3}), {10}, ".index if it holds scores"),
+        ([2, 4], np.array([0, 0, 1, 0, 1]), "looks like a label.*flatnonzero"),
+        ([2, 4], [0, 3, 0, 1], "looks like a label"),
+        ([1, 0], np.array([False, True]), "looks like a label"),
+        (np.float32([2**24 + 1]), {2**24}, "float32 .* rounds"),
+        ([2**53], np.float64([2**53 + 1]), "float64 .* rounds"),
+        ([12, 12], {12}, "Put None in its later place"),
     ],
 )
 def test_scores_and_nested_lists_are_not_ids(metric, recommended, relevant, message):
     with pytest.raises(ValueError, match=message):
         metric(recommended, relevant, 2)
+
+
+def test_a_column_of_ids_is_not_taken_for_gains():
+    rows = pd.DataFrame({"film": [7, 10, 20], "stars": [1, 5, 5]})
+    assert rh.precision_at_k([10, 1], rows["film"][rows["stars"] > 3], 2) == 0.5
+
+
+@pytest.mark.parametrize("nothing", [None, np.nan, pd.NA])
+def test_an_empty_slot_keeps_its_place(nothing):
+    assert rh.reciprocal_rank_at_k([nothing, nothing, "x"], {"x"}, 3) == pytest.approx(1 / 3)
 
 
 def test_ids_may_be_tuples_on_both_sides():
@@ -52,6 +71,25 @@ def test_positions_in_place_of_ids_are_counted(train, column):
         rh.score_lists(TEST.assign(rank=1, **{column: [0, 1]}), TEST, train=train)
     assert f"2 of the 2 {column} ids in lists are not in" in str(caught[0].message)
     assert caught[0].filename == __file__
+
+
+def test_the_advice_for_an_item_listed_twice_does_not_close_up_the_ranks():
+    lists = pd.DataFrame({"user": 101, "item": [99, 99, 11], "rank": [1, 2, 3]})
+    with pytest.raises(ValueError, match="twice") as error:
+        rh.score_lists(lists, TEST.head(1))
+    exec(str(error.value).split("first: ")[1].rstrip("."), {"lists": lists})
+    assert rh.score_lists(lists, TEST.head(1))["mrr"].item() == pytest.approx(1 / 3)
+    with pytest.warns(UserWarning, match="item ids"):
+        kept = rh.compare({"M": lists}, TRAIN, TEST.head(1)).lists["M"]
+    assert rh.score_lists(kept, TEST.head(1))["mrr"].item() == pytest.approx(1 / 3)
+
+
+def test_ids_that_their_type_has_rounded_are_refused():
+    test = TEST.assign(item=[2**24, 2**24 + 1])
+    with pytest.raises(ValueError, match="item ids in lists are float32"):
+        rh.score_lists(test.assign(rank=1).astype({"item": "float32"}), test)
+    with pytest.raises(ValueError, match="item ids in train are float32"):
+        rh.fit(rh.MostPopular(), test.astype({"item": "float32"}))
 
 
 def test_exposure_counts_the_items_that_it_ignores():

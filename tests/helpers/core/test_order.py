@@ -61,3 +61,8 @@ def test_equal_ranks_tie_as_equal_scores_do():
     table = scored([3, 2, 2, 2, 1])
     by_rank = table.assign(rank=4 - table["score"]).drop(columns="score")
     assert chosen(read_lists(by_rank, 2, seed=1)) == chosen(top_k(table, 2, seed=1))
+
+
+@pytest.mark.parametrize(("now", "tick"), [(1.7e9, 1), (1.7e9, 0.001), (1.7e12, 1), (1.7e18, 1e3)])
+def test_unix_times_are_in_order(now, tick):
+    assert set(top_k(scored(now + tick * np.arange(4), 20), 1, seed=42)["item"]) == {3}

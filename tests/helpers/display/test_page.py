@@ -1,7 +1,12 @@
+from datetime import date
+from pathlib import Path
+
 import pytest
 from bs4 import BeautifulSoup
 
 import rec_helpers as rh
+from rec_helpers.display.opening import figures
+from rec_helpers.teaching import shop
 
 from ..invented import MARKUP, Fixed, table
 
@@ -27,7 +32,7 @@ def saved(result, folder, metric="ndcg", baseline="Old"):
         ({"Old": BAD, "New": GOOD}, 40, "Take New to a live test"),
         ({"Old": GOOD, "New": BAD}, 40, "Keep Old"),
         ({"New": GOOD, "Old": GOOD}, 40, "Keep Old for now"),
-        ({"Old": BAD, "A": GOOD, "B": GOOD}, 40, "Old is beaten, but there is no single winner"),
+        ({"Old": BAD, "A": GOOD, "B": GOOD}, 40, "Take A to a live test"),
         ({"Old": BAD, "New": GOOD}, 19, "No decision: too few users"),
     ],
 )
@@ -36,6 +41,9 @@ def test_the_decision_comes_first_and_follows_the_evidence(
 ):
     page = saved(contest(models, n_users), tmp_path, metric)
     assert page.body.find().name == "h1" and page.h1.text == decision
+    opening = " ".join(part.text for part in page.body.find_all(recursive=False)[:3])
+    printed = repr(contest(models, n_users).decide(metric=metric, baseline="Old"))
+    assert opening.split() == printed.split() and "Next step: " in printed
 
 
 def test_it_shows_the_gap_the_protocol_and_the_limits(tmp_path):
@@ -45,17 +53,54 @@ def test_it_shows_the_gap_the_protocol_and_the_limits(tmp_path):
     bar = page.svg.find_all("line")[-1]
     left, dot, right = (float(x[:-1]) - 50 for x in (bar["x1"], page.circle["cx"], bar["x2"]))
     assert (left / right, dot / right) == pytest.approx((low / high, gap / high), abs=0.01)
-    for words in ("Top 1 of all training items", "means over 40 users", "cannot show"):
+    for words in ("Top 1 of all items", "means over 40 users", "cannot show"):
         assert words in page.text
 
 
+def test_it_names_its_data_and_period_and_shows_each_part(tmp_path):
+    log = shop.purchases()
+    late = log["timestamp"] == log["timestamp"].max()
+    log.loc[late & (log["user"] < 40), "user"] += 1_000
+    log.loc[late & (log["item"] == "tea 1"), "item"] = "new tea"
+    log.attrs["source"] = "till.csv"
+    page = saved(rh.evaluate({}, log), tmp_path, baseline="EASE")
+    for words in ("(till.csv) has 12,000 rows", "from 2026-01-05 to 2026-03-09", str(date.today())):
+        assert words in page.text
+    assert [part.text for part in page.select("h3")] == [
+        "Users with a history",
+        "Newcomers",
+        "Repeats",
+        "First-time items",
+        "New items",
+    ]
+    assert "On first-time items alone, however, Buy again is clearly worse" in page.p.text
+
+
 @pytest.mark.parametrize(
-    ("moment", "words"), [(2, "Each came after"), (1, "no earlier"), (None, "Nothing shows")]
+    ("numbers", "written"),
+    [
+        ((-0.009, -0.0004), ["-0.0090", "-0.0004"]),
+        ((-1e-15, 0.25), ["+0.000", "+0.250"]),
+        ((1234.5, float("nan")), ["+1,234.50", ""]),
+    ],
 )
-def test_it_says_whether_the_test_came_after_training(moment, words, tmp_path):
-    train, test = table(("a", "y", 1), ("b", "x", 5)).assign(timestamp=1), table(("a", "x", 5))
-    test = test.assign(timestamp=moment) if moment else test
-    assert words in saved(rh.compare({"Old": BAD, "New": GOOD}, train, test), tmp_path).text
+def test_no_end_of_a_range_is_rounded_to_zero(numbers, written):
+    assert figures(*numbers, sign="+") == written
+
+
+def test_a_failed_write_leaves_the_earlier_page_whole(tmp_path, monkeypatch):
+    result = contest({"Old": BAD, "New": GOOD})
+    saved(result, tmp_path)
+    before = (tmp_path / "page.html").read_bytes()
+
+    def disk_full(path, text, encoding):
+        path.write_bytes(text[:99].encode())
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(Path, "write_text", disk_full)
+    with pytest.raises(OSError, match="No space"):
+        saved(result, tmp_path)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
 
 
 def test_it_fetches_nothing_and_names_stay_text(tmp_path):

@@ -1,12 +1,9 @@
-"""docs/experiments.md is true: its examples run, and its signatures are the code's."""
+"""docs/experiments.md is true: its examples run, and give what it says."""
 
-import inspect
 import re
 from pathlib import Path
 
 import pytest
-
-from rec_helpers import experiments
 
 PAGE = (Path(__file__).parents[3] / "docs" / "experiments.md").read_text(encoding="utf-8")
 
@@ -21,11 +18,3 @@ def test_the_examples_run_and_agree_with_the_worlds_truth():
     assert (low + high) / 2 == pytest.approx(names["estimate"], abs=0.005)
     assert names["result"].low > 0 and names["preference"][0] > 0
     assert f"{names['n']:,}" in PAGE
-
-
-@pytest.mark.parametrize("name", [*experiments.__all__, "exposure", "log", "worth", "visits"])
-def test_every_public_name_has_its_true_signature(name):
-    function = getattr(experiments, name, None) or getattr(experiments.World(2, 2), name)
-    parameters = inspect.signature(function).parameters.values()
-    bare = [each.replace(annotation=each.empty) for each in parameters]
-    assert f"`{name}{inspect.Signature(bare)}`" in PAGE

@@ -1,0 +1,212 @@
+"""What a comparison found: its tables, and the questions that it can answer."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from rec_helpers._core.checks import check_name, group_labels
+from rec_helpers._core.split import FIRST_TIME, NEW_ITEMS, REPEATS
+from rec_helpers.decision import Decision, challenge, choose
+from rec_helpers.display import opening, page, report
+from rec_helpers.display.caption import Method, verdicts
+from rec_helpers.evaluator import Scores, only
+from rec_helpers.judging import Contest, judge, plain_table
+from rec_helpers.scoring import Metric, find_metric
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Comparison:
+    """What `evaluate`, `compare` or `cross_validate` found. It shows as a table with a caption.
+
+    Name a metric by its column, such as `"ndcg"`, or by its label, such as `"NDCG@10"`.
+
+    Attributes:
+        per_split: With several splits, a row per (split, metric) and a column per model.
+    """
+
+    _scores: dict[Any, Scores]
+    _metrics: list[Metric]
+    _method: Method
+    _seed: int
+    per_split: pd.DataFrame | None = None
+
+    @cached_property
+    def _contests(self) -> dict[str, Contest]:
+        tables = {name: own.tables for name, own in self._scores.items()}
+        return judge(tables, self._metrics, self._seed)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row per metric and a column per model, with NaN where a metric does not apply."""
+        return plain_table({name: own.tables for name, own in self._scores.items()}, self._metrics)
+
+    @cached_property
+    def intervals(self) -> pd.DataFrame:
+        """`low` and `high` of each 95% confidence interval, by metric and model. NaN if none."""
+        index = pd.MultiIndex.from_product(self.table.axes, names=["metric", "model"])
+        ends = [
+            self._contests[label].interval(name) if pd.notna(value) else (np.nan, np.nan)
+            for (label, name), value in zip(index, self.table.to_numpy().ravel(), strict=True)
+        ]
+        return pd.DataFrame(ends, index, ["low", "high"])
+
+    @cached_property
+    def gaps(self) -> pd.DataFrame:
+        """For each metric, its `leader` and `runner_up`, their `gap`, and its `low` and `high`."""
+        pairs = {label: each.standings[:2] for label, each in self._contests.items()}
+        rows = {m: (*two, *self._contests[m].gap(*two)) for m, two in pairs.items() if len(two) > 1}
+        columns = ["leader", "runner_up", "gap", "low", "high"]
+        return pd.DataFrame(list(rows.values()), list(rows), columns)
+
+    @property
+    def winners(self) -> dict[str, Any]:
+        """For each metric, the model that has clearly beaten all others, or "too close to call"."""
+        return {label: contest.winner for label, contest in self._contests.items()}
+
+    @property
+    def unbeaten(self) -> dict[str, list[Any]]:
+        """For each metric, the rivals that its leader has not clearly beaten."""
+        return {label: list(contest.unbeaten) for label, contest in self._contests.items()}
+
+    @property
+    def lists(self) -> dict[Any, pd.DataFrame]:
+        """Each model's lists for the scored users. With several splits, they have a `split`."""
+        return {name: own.lists for name, own in self._scores.items()}
+
+    @cached_property
+    def per_user(self) -> dict[Any, pd.DataFrame]:
+        """Each model's scores, with a row per user and a column per metric of lists."""
+        return {
+            name: pd.concat([t for kind, t in own.tables.items() if kind != "error"], axis=1)
+            for name, own in self._scores.items()
+        }
+
+    @cached_property
+    def segments(self) -> dict[str, "Comparison"]:
+        """The same lists, judged on each part of the test set that has any likes.
+
+        The parts are `"users with a history"` and `"newcomers"`, `"repeats"` and
+        `"first-time items"` for that user, and `"new items"`, which nobody had in training.
+        """
+        parts = {}
+        for part, tables in next(iter(self._scores.values())).segments.items():
+            if len(tables["ranking"]):
+                scores = {
+                    n: Scores(own.lists, own.segments[part], {}) for n, own in self._scores.items()
+                }
+                method = self._method.of_segment(part)
+                parts[part] = replace(self, _scores=scores, _method=method, per_split=None)
+        return parts
+
+    @property
+    def by_repeat(self) -> pd.DataFrame | None:
+        """With repeats, a row per (`"repeat"` or `"new"`, metric) and a column per model."""
+        if REPEATS not in next(iter(self._scores.values())).segments:
+            return None
+        metrics = [metric for metric in self._metrics if metric.kind != "error"]
+        tables = {
+            kind: plain_table({n: own.segments[part] for n, own in self._scores.items()}, metrics)
+            for kind, part in (("repeat", REPEATS), ("new", FIRST_TIME))
+        }
+        return pd.concat(tables, names=["items", "metric"])
+
+    @cached_property
+    def caption(self) -> str:
+        """The protocol, who was averaged, and what is not settled, in words."""
+        return " ".join([*self._method.sentences, *verdicts(self._contests)])
+
+    def against(self, name: Any) -> pd.DataFrame:
+        """Return every other model's paired `gap` to this one, with `low` and `high`.
+
+        A positive gap is better, for the error metrics too.
+        """
+        check_name(name, "name", self.table.columns)
+        rows = [
+            (label, model, *contest.gap(model, name))
+            for label, contest in self._contests.items()
+            for model in contest.values.index
+            if model != name and name in contest.values.index
+        ]
+        gaps = pd.DataFrame(rows, columns=["metric", "model", "gap", "low", "high"])
+        return gaps.set_index(["metric", "model"])
+
+    def by(self, groups: Mapping[Any, Any] | pd.Series) -> pd.DataFrame:
+        """Judge each group of users apart. `groups` maps users to labels.
+
+        Each (group, metric, model) has a `score`, its `low` and `high`, the number of `users`, and
+        whether the bootstrap could be `trusted`. If not, the interval is a wider one, or NaN.
+        """
+        labels, rows = group_labels(groups, next(iter(self.per_user.values())).index), []
+        for group, members in labels.groupby(labels, observed=True):
+            theirs = {name: only(own.tables, members.index) for name, own in self._scores.items()}
+            for label, contest in judge(theirs, self._metrics, self._seed).items():
+                for model, value in contest.values.items():
+                    support = len(contest.per_user), contest.can_bootstrap(model)
+                    rows.append((group, label, model, value, *contest.interval(model), *support))
+        columns = ["group", "metric", "model", "score", "low", "high", "users", "trusted"]
+        return pd.DataFrame(rows, columns=columns).set_index(columns[:3])
+
+    def decide(self, *, metric: str, baseline: Any) -> Decision:
+        """Choose the best model that has clearly beaten `baseline` on `metric`, or else keep it.
+
+        The test allows for the number of challengers. Name the metric before you see the results.
+        """
+        label = find_metric(metric, self._metrics).label
+        check_name(baseline, "baseline", self.table.columns)
+        if self.table.loc[label].count() < 2 or np.isnan(self.table.at[label, baseline]):
+            raise ValueError(
+                f"A decision needs the {label} of {baseline!r} and of a rival. Compare two or more "
+                "models, and pass a metric that applies to them."
+            )
+        contest = self._contests[label]
+        gaps = challenge(contest, baseline)
+        choice = choose(gaps, baseline)
+        words = opening.words(choice, baseline, gaps, contest, self._apart(label), self._method)
+        return Decision(choice, baseline, label, gaps, *words)
+
+    def save(self, path: str | PathLike[str], *, metric: str, baseline: Any) -> Path:
+        """Write the decision as one HTML page, for someone who will not open a notebook.
+
+        The page needs no network. It may replace an earlier such page, but no other file.
+        """
+        decision = self.decide(metric=metric, baseline=baseline)
+        contest, apart = self._contests[decision.metric], self._apart(decision.metric)
+        return page.write(path, page.render(decision, contest, apart, self._method))
+
+    def plot(self) -> "Figure":
+        """Draw each metric's values with their intervals."""
+        from rec_helpers.display.bars import metric_bars  # matplotlib loads only now
+
+        lower = [metric.label for metric in self._metrics if metric.better < 0]
+        winners = report.shown_winners(self.table, self.winners)
+        return metric_bars(self.table, winners, self.intervals, lower_is_better=lower)
+
+    def _explained(self, reasons: list[str]) -> "Comparison":
+        """Return the same result, with these sentences at the start of its caption."""
+        sentences = [*reasons, *self._method.sentences]
+        return replace(self, _method=replace(self._method, sentences=sentences))
+
+    def _apart(self, label: str, hidden: Collection[str] = ()) -> dict[str, Contest]:
+        """Return one metric's contest in each segment."""
+        parts = {part: own._contests for part, own in self.segments.items() if part not in hidden}
+        return {part: contests[label] for part, contests in parts.items() if label in contests}
+
+    def _report(self) -> report.Report:
+        hidden = [] if self._method.offer_new else [NEW_ITEMS]
+        apart = self._apart(self._method.main_metric, hidden)
+        return report.Report(self.table, self._contests, apart, self.caption)
+
+    def __repr__(self) -> str:
+        return self._report().as_text()
+
+    def _repr_html_(self) -> str:
+        return self._report().as_html()

@@ -1,0 +1,126 @@
+"""Choose how to test, from what the ratings are like, and give the reason for each choice."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from rec_helpers._core.checks import check_ratings, liked_from
+from rec_helpers._core.logs import (
+    comes_back,
+    dated_rows,
+    first_of_each_pair,
+    users_with_history,
+    with_merged_rows,
+)
+from rec_helpers._core.propensity import check_propensities, with_test_propensity
+from rec_helpers.display import reasons
+from rec_helpers.judging import FEWEST_USERS
+from rec_helpers.scoring import IPS_PRECISION, Metric
+from rec_helpers.splits import Split, k_fold, leave_one_out, random_split, time_split, time_windows
+
+USUAL_COLUMNS = {"user", "item", "rating", "timestamp", "propensity"}
+
+
+@dataclass(frozen=True, repr=False)
+class Plan:
+    """The choices that `evaluate` makes.
+
+    Attributes:
+        split: `"time"`, `"random"` or `"last like"`.
+        splits: The `(train, test)` pairs to test on.
+        tuning: A `(train, validation)` pair, none of whose rows is ever tested.
+        threshold: The lowest rating that means "liked".
+        repeats: Whether an item that the user already had can be a hit.
+        metrics: IPS Precision if the log has propensities, to pass on as `metrics`.
+        reasons: Each choice and why it was made, in sentences.
+    """
+
+    split: str
+    splits: list[Split]
+    tuning: Split
+    threshold: float
+    repeats: bool
+    metrics: dict[str, Metric]
+    reasons: list[str]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.reasons)
+
+
+def make_plan(
+    ratings: pd.DataFrame,
+    *,
+    split: str = "auto",
+    threshold: float | None = None,
+    repeats: bool | None = None,
+    seed: int = 42,
+) -> Plan:
+    """Make `evaluate`'s choices, but for any that you pass.
+
+    `split` is `"auto"`, `"time"` for windows, `"random"` for folds, or `"last like"`.
+    """
+    check_ratings(ratings, "ratings", repeats=True)
+    liked = liked_from(threshold, ratings["rating"])
+    kind = best_split(ratings) if split == "auto" else split
+    if kind not in ("time", "random", "last like"):
+        raise ValueError(f"split is {split!r}. Pass 'auto', 'time', 'random' or 'last like'.")
+    dated = ratings if kind == "random" else dated_rows(ratings)
+    if repeats is None:
+        repeats = kind != "random" and comes_back(dated)
+    rows = dated if repeats else first_of_each_pair(dated)
+
+    if kind == "time":
+        splits = _windows(rows)
+        history = splits[0][0]
+        can_cut = history["timestamp"].nunique() > 1
+        tuning = (
+            time_split(history) if can_cut else random_split(first_of_each_pair(history), seed=seed)
+        )
+    elif kind == "random":  # three folds in five are tested, and the other two are for tuning
+        folds = k_fold(rows, n=5, seed=seed)
+        splits, tuning = folds[:3], random_split(pd.concat([folds[3][1], folds[4][1]]), seed=seed)
+    else:
+        splits = [leave_one_out(rows, threshold=liked, seed=seed)]
+        tuning = leave_one_out(splits[0][0], threshold=liked, seed=seed)
+    splits = [each for each in splits if each[1]["rating"].max() >= liked] or splits
+
+    weighted = "propensity" in rows and kind != "last like"
+    if weighted:
+        check_propensities(rows)
+        *splits, tuning = [
+            (train, with_test_propensity(rows, train, test, repeats))
+            for train, test in [*splits, tuning]
+        ]
+    if len(rows) < len(dated) and set(rows) - USUAL_COLUMNS:  # so that no revenue is lost
+        *splits, tuning = [
+            (a, with_merged_rows(b, dated, kind != "random")) for a, b in [*splits, tuning]
+        ]
+    why = [
+        reasons.split(kind, split == "auto", ratings, len(splits)),
+        *reasons.rows(ratings, dated, rows, repeats),
+        *reasons.liked(liked, threshold is None),
+        *([reasons.WEIGHTED] if weighted else []),
+    ]
+    return Plan(
+        kind,
+        splits,
+        tuning,
+        liked,
+        repeats,
+        {"IPS Precision": IPS_PRECISION} if weighted else {},
+        why,
+    )
+
+
+def best_split(ratings: pd.DataFrame) -> str:
+    """Return "time" if windows would give enough users a history, and "random" if not."""
+    if "timestamp" not in ratings or ratings["timestamp"].nunique() < 2:
+        return "random"
+    return "time" if users_with_history(_windows(dated_rows(ratings))) >= FEWEST_USERS else "random"
+
+
+def _windows(rows: pd.DataFrame) -> list[Split]:
+    """Cut the later half of the rows into five windows, or one per moment if those are fewer."""
+    times = rows["timestamp"]
+    later = times[(times >= times.quantile(0.5, "higher")) & (times > times.min())]
+    return time_windows(rows, n=max(1, min(5, later.nunique())))
