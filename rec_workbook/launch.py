@@ -129,18 +129,12 @@ def _open_lab(folder: Path, lesson: str, options: list[str]) -> None:
 
     # The first holds ipykernel's own "python3" kernel, which runs this Python whatever kernels the
     # user has installed. The second opens Markdown rendered, and sets the slides' keys.
-    first = {
-        "JUPYTER_PATH": Path(sys.prefix, "share/jupyter"),
-        "JUPYTER_CONFIG_PATH": places.JUPYTER_SETTINGS,
-    }
-    for variable, path in first.items():
+    kernels, settings = Path(sys.prefix, "share/jupyter"), places.JUPYTER_SETTINGS
+    for variable, path in (("JUPYTER_PATH", kernels), ("JUPYTER_CONFIG_PATH", settings)):
         os.environ[variable] = os.pathsep.join(filter(None, [str(path), os.environ.get(variable)]))
 
-    if (
-        hasattr(os, "geteuid")
-        and os.geteuid() == 0
-        and not any("allow-root" in o.replace("_", "-") for o in options)
-    ):
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    if is_root and "allow-root" not in " ".join(options).replace("_", "-"):
         server = ServerApp()
         for name in ("jupyter_lab_config", "jupyter_server_config"):
             server.config_file_name = name

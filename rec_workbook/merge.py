@@ -72,7 +72,7 @@ def merge(
         for each in statements:
             each.cell = cell.id
         program += statements
-    own_code.put_in_force(program, programs[mine])
+    own_code.put_in_force(program, programs[mine], new_program)
     dropped = mine.original.exercises().keys() - new.original.exercises().keys()
     notes += own_code.complete(program, [*programs.values(), new_program], dropped)
 
@@ -82,9 +82,8 @@ def merge(
             cell.source = "\n".join(each.text for each in _in(program, cell))
         if cell.source or cell.id in new.cells or not mine.cells.get(cell.id, cell).source:
             merged.cells.append(cell)
-    merged.metadata = mine.notebook.metadata | {
-        k: v for k, v in merged.metadata.items() if k == STAMP
-    }
+    stamp = {key: value for key, value in merged.metadata.items() if key == STAMP}
+    merged.metadata = mine.notebook.metadata | stamp
     _carry_student(mine, merged, new.original, counterparts)
     return merged, notes
 
@@ -133,7 +132,9 @@ def _merge_code(
         for pair in zip(after, before, strict=True) if len(was) == len(now) else ():
             mine.append(Statement("{} = {}  # the check's new name".format(*pair), old.id, True))
             program.append(mine[-1])
-    return own_code.merge_cell(mine, _in(lesson.given_program(), old), theirs)
+    return own_code.merge_cell(
+        mine, _in(lesson.given_program(), old), theirs, lesson.original.stubs
+    )
 
 
 def _in(program: list[Statement], cell: NotebookNode) -> list[Statement]:

@@ -33,17 +33,24 @@ def rename_clashes(old: Program, base: Program, new: Program) -> list[str]:
     return notes
 
 
-def merge_cell(old: Program, base: Program, new: Program) -> Program:
+def merge_cell(old: Program, base: Program, new: Program, stubs: Collection[str]) -> Program:
     """Return a cell's new statements, with the learner's in place of those that they rewrote."""
-    deleted = {each.key for each in base} - {each.key for each in old}
+    kept = {each.key for each in old if not each.own}
+    deleted = {each.key for each in base} - kept
     merged = [each for each in new if each.defines or each.key not in deleted]
     waiting, place = [], 0
     for mine in old:
-        matches = [each for each in merged if not each.own and _stands_for(mine, each)]
+        others = (
+            each for each in merged if not each.own and (not mine.own or each.key not in kept)
+        )
+        matches = [each for each in others if _stands_for(mine, each)]
         waiting += [mine] * mine.own
         if matches:
             first = merged.index(matches[0])
             if mine.own:
+                was = next((each for each in base if _stands_for(mine, each)), None)
+                if was and _is_demonstration(mine) and was.cell not in stubs:
+                    mine.merge_words(was, matches[0])
                 place -= sum(merged.index(each) < place for each in matches)
                 merged = [each for each in merged if each not in matches]
             place = max(place, first)
@@ -52,10 +59,12 @@ def merge_cell(old: Program, base: Program, new: Program) -> Program:
     return merged + waiting
 
 
-def put_in_force(program: Program, old: Program) -> None:
+def put_in_force(program: Program, old: Program, new: Program) -> None:
     """See that the lesson neither undoes a learner's override, nor uses the name before it."""
     for mine in [each for each in old if each.own and each in program]:
-        for name in sorted(mine.defines | mine.changes):
+        is_loop = mine.text.lstrip().startswith(("for ", "while "))
+        at_home = _defined([each for each in new if each.cell == mine.cell])
+        for name in sorted(mine.changes | (set() if is_loop else mine.defines - at_home)):
             given = [each for each in program if each is not mine and name in each.defines]
             if not given or not _overrides(mine, name, old):
                 continue
@@ -99,6 +108,12 @@ def _defined(program: Program) -> set[str]:
     return {name for each in program for name in each.defines}
 
 
+def _is_demonstration(statement: Statement) -> bool:
+    """Whether it assigns a variable. A class, a function or a SETTING stays as it was written."""
+    is_assignment = statement.tree and any(isinstance(n, ast.Assign) for n in statement.tree.body)
+    return bool(is_assignment) and not any(name.isupper() for name in statement.defines)
+
+
 def _uses(statement: Statement, name: str) -> bool:
     return not statement.own and name in statement.reads - statement.changes
 
@@ -109,14 +124,13 @@ def _stands_for(mine: Statement, theirs: Statement) -> bool:
         return True
     if call := cells.call_in(theirs.text):
         return call == cells.call_in(mine.text)
-    rebinds = mine.defines - mine.reads
-    return bool(theirs.defines) and theirs.defines <= rebinds and not theirs.imports()
+    return bool(theirs.defines) and theirs.defines <= mine.defines and not theirs.imports()
 
 
 def _overrides(mine: Statement, name: str, old: Program) -> bool:
     """Whether this statement gave `name` the value that the old lesson ran with throughout."""
     before, after = old[: old.index(mine)], old[old.index(mine) + 1 :]
-    if name in _defined(after) or any(_uses(each, name) for each in before):
+    if name in _defined(after) or any(name in each.reads - each.changes for each in before):
         return False
     return name not in _defined(before) or any(_uses(each, name) for each in after)
 

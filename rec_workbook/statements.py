@@ -1,12 +1,14 @@
 """A code cell as a list of statements, each with the names that it reads and writes."""
 
 import ast
+import difflib
 import re
 from dataclasses import dataclass, field
 
 from rec_workbook import cells
 
 _IPYTHON_LINE = re.compile(r"^([ \t]*)([%!?]\S.*|[\w.]+\?+)$", re.MULTILINE)
+_WORD = re.compile(r"""\s*(?:"[^"\n]*"|#.*|[\w.]+|.)""")
 _DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _SCOPE = ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -43,6 +45,24 @@ class Statement:
             case [ast.ImportFrom(module, names, level)]:
                 return {_bound(name): ast.ImportFrom(module, [name], level) for name in names}
         return {}
+
+    def merge_words(self, base: "Statement", new: "Statement") -> None:
+        """Take on the changes from `base` to `new`, unless they touch words that this changed."""
+        words, *versions = (_WORD.findall(each.text.strip()) for each in (base, new, self))
+        diffs = (difflib.SequenceMatcher(None, words, each, False) for each in versions)
+        edits = dict.fromkeys(
+            (start, end, "".join(version[a:b]))
+            for version, diff in zip(versions, diffs, strict=True)
+            for kind, start, end, a, b in diff.get_opcodes()
+            if kind != "equal"
+        )
+        text, done = "", 0
+        for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
+            if start < done:
+                return
+            text, done = text + "".join(words[done:start]) + replacement, end
+        if _parse(text := text + "".join(words[done:])):
+            self.rewrite(text)
 
     def rename(self, old: str, new: str) -> None:
         if not self.tree or old not in self.reads | self.defines:
@@ -96,6 +116,8 @@ def _names(node: ast.AST) -> tuple[set[str], set[str], set[str]]:
             defines.add(name)
         case ast.alias():
             defines.add(_bound(node))
+        case ast.Assign([ast.Name(name)]) if name in reads:
+            return reads, defines - {name}, changes | {name}
         case ast.AugAssign(ast.Name(name)):
             return reads | {name}, defines - {name}, changes | {name}
         case (

@@ -36,15 +36,12 @@ def update(
 
     unfinished = sorted(path.glob(f"backups/*/{UNFINISHED}"))
     earlier = [each for file in unfinished for each in Folder(file.parent).lessons.values()]
-    files, notes = _merged_lessons(folder, release, earlier, source != places.source_folder())
-    dropped = set(originals.released_docs()) - set(
-        places.docs_in(places.source_folder(), solutions=True)
-    )
+    installed = places.source_folder()
+    files, notes = _merged_lessons(folder, release, earlier, from_teacher=source != installed)
+    dropped = {*originals.released_docs()} - {*places.docs_in(installed, solutions=True)}
     docs = [name for name in (*release.docs, *sorted(dropped)) if (path / name).is_file()]
     before = folder.saved | {name: (path / name).read_bytes() for name in docs}
-    files |= {
-        name: content for name, content in release.docs.items() if before.get(name) != content
-    }
+    files |= {name: text for name, text in release.docs.items() if before.get(name) != text}
     removed = [name for name in docs if name in dropped]
     notes += [f"{name}: removed, as the release no longer has it." for name in removed]
     if files:  # say what was taken for an answer in the source
@@ -60,11 +57,7 @@ def update(
             write_whole(backups / name, before[name])
         unfinished.append(backups / UNFINISHED)
         write_whole(unfinished[-1], "\n".join(notes).encode())
-    left = [
-        name
-        for name in (*files, *removed)
-        if not _replace(path / name, before.get(name), files.get(name))
-    ]
+    left = [n for n in (*files, *removed) if not _replace(path / n, before.get(n), files.get(n))]
     for file in () if left else unfinished:
         file.unlink()
 

@@ -1,7 +1,6 @@
 """Formulas as MathML that fits a narrow page.
 
-Chromium never breaks a line of MathML. So a formula is cut into pieces, which wrap like words, and
-a piece that is still too wide is drawn smaller.
+Chromium never breaks a line of MathML. So a formula is cut into pieces, which wrap like words.
 """
 
 import html
@@ -10,9 +9,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
-RELATIONS = set("=≈<>≤≥∝")
-OPERATORS = set("+−±×")
-LINE_EMS = 18  # what a phone shows at full size
+SIGNS = set("=≈<>≤≥∝+−±×")
 
 
 def formula_html(latex: str, *, block: bool) -> str:
@@ -49,37 +46,21 @@ def _apart(formula: Element) -> list[list[Element]]:
     return [each for each in equations if each]
 
 
-def _pieces(nodes: list[Element], signs: set[str] = RELATIONS) -> list[list[Element]]:
-    """Cut a row that is too long before its relations, and then before its other operators."""
-    if sum(map(_width, nodes)) <= LINE_EMS:
-        return [nodes]
+def _pieces(nodes: list[Element]) -> list[list[Element]]:
+    """Cut a row before each relation or operator that is outside brackets."""
     pieces: list[list[Element]] = [[]]
-    depth = 0
+    depth, in_bars = 0, False
     for node in nodes:
-        if node.text in signs and depth == 0 and pieces[-1]:
+        if node.text in SIGNS and depth == 0 and not in_bars and pieces[-1]:
             node.set("form", "infix")
             pieces.append([])
+        in_bars ^= node.text == "|"
         depth += (node.text in ("(", "[", "{")) - (node.text in (")", "]", "}"))
         pieces[-1].append(node)
-    if signs == OPERATORS:
-        return pieces
-    return [part for piece in pieces for part in _pieces(piece, OPERATORS)]
+    return pieces
 
 
 def _math(nodes: list[Element], block: bool) -> str:
     math = Element("math", displaystyle=str(block).lower())
     math.extend(nodes)
-    math.set("style", f"--ems: {_width(math):.1f}")
     return tostring(math, encoding="unicode", short_empty_elements=False)
-
-
-def _width(node: Element) -> float:
-    """Estimate a width in ems, generously enough for the widest of the usual maths fonts."""
-    widths = [_width(child) for child in node]
-    if node.tag in ("mfrac", "munder", "mover", "munderover", "mtable"):
-        return max(widths, default=0) + 0.2
-    if node.tag in ("msub", "msup", "msubsup"):
-        return widths[0] + 0.75 * max(widths[1:], default=0)
-    letters = sum(0.8 if letter.isupper() else 0.58 for letter in node.text or "")
-    margins = {"mo": 0.7, "msqrt": 1.2, "mroot": 1.2, "mtd": 0.8, "mspace": 0.3}
-    return sum(widths) + letters + margins.get(node.tag, 0)

@@ -121,3 +121,41 @@ def test_every_real_cell_splits_into_statements_that_join_up_again():
                 parts = statements.split(cell.source, cell.id)
                 assert "\n".join(each.text for each in parts) == cell.source
                 assert all(each.tree for each in parts)
+
+
+@pytest.mark.parametrize(
+    ("mine", "expected"),
+    [
+        ("result = (K * 2, scores)  # doubled", "result = (K * 2, scores, SEED)  # doubled"),
+        ("result = (K, scores)  # note", "result = (K, scores, SEED)  # note"),
+        ("result = None", "result = None"),
+    ],
+)
+def test_two_changes_to_one_statement_are_both_made_if_they_can_be(mine, expected):
+    new = OLD | {"result": "result = (K, scores, SEED)"}
+    assert updated(new, result=mine)[0]["result"] == expected
+
+
+@pytest.mark.parametrize(
+    ("edits", "new", "expected"),
+    [
+        (  # a variable that is built in two steps
+            {"result": "result = [5]"},
+            {"result": "result = [K]\nresult = result + [1]"},
+            {"result": [5, 1]},
+        ),
+        (  # a name that the release also uses for something else
+            {"result": "result = 5"},
+            {"imports": "result = 'other'\nfirst = result.upper()"},
+            {"first": "OTHER", "result": 5},
+        ),
+        (  # a change that the learner made after their own first use
+            {"after_models": "n = len(scores)\nscores['Late'] = 1"},
+            {"models": "scores = {'A': 1}\nfirst = len(scores)"},
+            {"first": 1, "n": 1},
+        ),
+    ],
+)
+def test_the_releases_code_is_not_disturbed(edits, new, expected):
+    names = run(updated(OLD | new, **edits)[0])
+    assert {name: names[name] for name in expected} == expected
