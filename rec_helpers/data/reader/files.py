@@ -43,8 +43,9 @@ def open_table(source: str | os.PathLike, options: Options, notes: Notes) -> Tab
         raise MissingFileError(
             f"There is no file at {str(path)[:300]!r}. A relative path starts from {Path.cwd()}."
         )
-    limit.check_size(path.stat().st_size, options.max_bytes)
     try:
+        with path.open("rb") as file:
+            limit.check_size(path.stat().st_size, options.max_bytes, file.read(2**20))
         return _recognise(path.read_bytes(), options, notes)
     except PermissionError as error:
         raise ValueError(f"{path} may not be read. Is it open in another program?") from error
@@ -88,8 +89,8 @@ def _unpacked(data: bytes, max_bytes: float) -> bytes:
             if stream.read(100) == data[:100]:
                 return data
             # Count before keeping anything, so that a file over the limit costs no memory.
-            while stream.read(2**20):
-                limit.check_size(stream.tell(), max_bytes)
+            while part := stream.read(2**20):
+                limit.check_size(stream.tell(), max_bytes, part)
             stream.seek(0)
             return stream.read()
     except (ValueError, MemoryError):

@@ -41,9 +41,7 @@ def _note_damage(cells: Cells, role: str, notes: Notes) -> None:
     numeric = [text for text in texts if text[0] in "0123456789"]
     rounded = cells.among(*filter(_ROUNDED.fullmatch, numeric))
     if rounded.mean() > 1 / 20:
-        cells.refuse(
-            rounded, f"was rounded, so different {role}s may share it. Export ids as text."
-        )
+        cells.refuse(rounded, f"may be rounded, and stand for several {role}s. Export ids as text.")
     if found := list(filter(_REFORMATTED.fullmatch, numeric)):
         notes.append(
             f"Kept as text {plural(len(found), role + ' id')} written like formatted numbers "

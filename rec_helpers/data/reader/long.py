@@ -37,10 +37,9 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
     rating = scores.parse(given, options, notes)
     notes.about(given, np.isnan(rating), "Dropped {row} with no rating")
     if not options.implicit and "rating" not in options.hints:
-        advice = "If these are counts, not ratings, pass implicit=True. To confirm them, pass"
-        notes.about(
-            given, rating > 100, "Found {rating} above 100", f"{advice} rating={roles['rating']}."
-        )
+        advice = "If these are counts, not ratings, pass implicit=True. "
+        advice += f"To confirm them, pass rating={roles['rating']}."
+        notes.about(given, rating > 100, "Found {rating} above 100", advice)
     return Entries(rating, used, has_kinds)
 
 
@@ -67,11 +66,9 @@ def _possible_kinds(table: Table, roles: columns.Roles, options: Options) -> lis
 
 def _without_ids(cells: dict[str, Cells], data: np.ndarray, notes: Notes) -> np.ndarray:
     found = np.zeros_like(data)
+    advice = "If an empty cell means 'as above', fill it in."
     for role in ("user", "item"):
-        blank, advice = (
-            cells[role].among("") & data & ~found,
-            "If an empty cell means 'as above', fill it in.",
-        )
+        blank = cells[role].among("") & data & ~found
         # Merged cells give each id once, on the first of its rows.
         if blank.sum() > (data & ~blank).sum() == len(cells[role].distinct[1]) - 1 > 1:
             cells[role].refuse(

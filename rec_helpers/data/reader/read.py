@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rec_helpers.data.reader import extras, files, ids, long, scores, structured, times, wide
-from rec_helpers.data.reader.limit import DEFAULT_MAX_BYTES
+from rec_helpers.data.reader import extras, files, ids, limit, long, scores, structured, times, wide
 from rec_helpers.data.reader.table import Entries, Hint, Notes, Options, Table, listing, plural
 
 
@@ -27,7 +26,7 @@ def read_ratings(
     repeats: bool | None = None,
     keep: Hint | list[str | int] = None,
     encoding: str | None = None,
-    max_bytes: float = DEFAULT_MAX_BYTES,
+    max_bytes: float = 2_000_000_000,
 ) -> pd.DataFrame:
     """Read a file or a DataFrame as a ratings table: `user`, `item`, `rating` and any `timestamp`.
 
@@ -80,6 +79,8 @@ def read_ratings(
             _table(source, options, notes), options, notes
         )
         ratings = _assemble(entries, isinstance(source, pd.DataFrame), options, notes)
+        # pandas crashes if the memory runs out while it looks for repeats.
+        limit.check_memory(limit.PER_ROW / 2 * len(ratings))
         if repeats is None:
             repeats = _keeps_repeats(ratings, entries.has_kinds, options, notes)
         if not repeats:

@@ -50,10 +50,7 @@ def entries(table: Table, options: Options, notes: Notes) -> Entries:
     if (marked := np.isnan(rating)).any():
         notes.append(f"Dropped {plural(marked.sum(), 'answer')} marked as not rated.")
     if (silent := np.bincount(row[~marked], minlength=len(rows)) == 0).any():
-        notes.append(
-            f"Dropped {plural(silent.sum(), 'row')} with no rating, the first at "
-            f"{table.place(rows[silent.argmax()])}."
-        )
+        notes.about(Cells(rows.to_series(), table.place), silent, "Dropped {row} with no rating")
     titles = pd.Series([(table.labels or [])[c] for c in items])
     per_row = {"user": user} | ({} if time is None else {"timestamp": in_every_row(time)})
     about = [*per_row.items(), *((name, in_every_row(c)) for name, c in kept.items())]

@@ -23,7 +23,7 @@ def test_any_other_id_keeps_the_column_as_typed(read, other):
 
 
 def test_ids_that_a_spreadsheet_rounded(read):
-    with pytest.raises(ValueError, match=r"line 2, column 'item': '9.78E\+12' was rounded"):
+    with pytest.raises(ValueError, match=r"line 2, column 'item': '9.78E\+12' may be rounded"):
         read(with_column("item", ["9.78E+12", "9.78E+12", "5"]))
     assert "formatted numbers" in read(with_column("item", ["9.78E+12", *range(30)]))[1]
 
