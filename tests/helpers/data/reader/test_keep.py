@@ -20,7 +20,7 @@ def test_numbers_are_numbers_and_codes_are_text(read, first, second, expected):
     text = f"user;Paid;item;rating\na;{first};x;4\nb;9;x;\nc;{second};x;5\n"
     table, _ = read(text, keep=["paid"])
     assert list(table) == ["user", "item", "rating", "paid"]
-    assert table.paid.astype(object).fillna("missing").tolist() == expected
+    assert ["missing" if pd.isna(paid) else paid for paid in table.paid] == expected
 
 
 def test_doubtful_numbers_are_not_guessed(read):
