@@ -15,7 +15,7 @@ import rec_helpers as rh
 from rec_helpers.display.charts import Chart
 from rec_helpers.teaching.panels.panel import Panel
 
-from .lessons import code_in, evaluate, lesson_numbered, run, tags
+from .lessons import code_in, evaluate, lesson_numbered, run, run_cells, tags
 
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b")
 
@@ -67,6 +67,10 @@ def exercises_of(lesson):
             yield cell.source, cells[place + 1].source, code_in(cells[place + 3].source)
 
 
+def real_data_cells(lesson):
+    return [cell.source for cell in lesson.cells if "lab-run" in tags(cell)]
+
+
 class EveryLesson:
     number: int
     n_panels: int
@@ -78,6 +82,13 @@ class EveryLesson:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("REC_DATASET", dataset)
             return run(lesson_numbered(cls.number), cls.settings)
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def lab(cls, lesson):
+        """Like `lesson`, after the solutions and the cell that runs them on the real data."""
+        solutions = [solution for _, _, solution in exercises_of(lesson)]
+        return run_cells(solutions + real_data_cells(lesson), dict(lesson.namespace), lesson.cells)
 
     @pytest.mark.filterwarnings("error")
     def test_every_chart_draws_with_a_title_and_labels(self, lesson):
@@ -114,6 +125,11 @@ class EveryLesson:
             verdict = evaluate(checker, namespace)
             assert verdict.passed, verdict
 
+    def test_the_solutions_let_the_lab_run_on_the_real_data(self, lesson, lab):
+        assert "This cell waits" not in lab.said and not NOT_A_NUMBER.search(lab.said)
+        has_shown = bool(lab.said) or any(output is not None for output in lab.outputs)
+        assert has_shown or not real_data_cells(lesson)
+
     def test_the_stubs_wait_calmly(self, lesson):
         namespace = dict(lesson.namespace)
         verdicts = [
@@ -125,3 +141,5 @@ class EveryLesson:
         if attempted and not os.environ.get("REC_STRICT_TESTS"):
             pytest.skip("a learner has worked on this lesson's exercises")
         assert not attempted
+        for source in real_data_cells(lesson):
+            assert run_cells([source], namespace, []).said.startswith("This cell waits")

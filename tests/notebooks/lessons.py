@@ -37,12 +37,13 @@ def read(path):
 
 
 def tags(cell):
-    return set(cell.metadata.get("tags", []))
+    """Return the tags that say what a cell is. "lab" says only where it is."""
+    return set(cell.metadata.get("tags", [])) - {"lab"}
 
 
 def is_learners(cell):
     """Whether a cell's output depends on what a learner has typed."""
-    return bool(tags(cell) & {"exercise", "check"})
+    return bool(tags(cell) & {"exercise", "check", "lab-run"})
 
 
 def pages_of(cell):
@@ -72,20 +73,25 @@ def run(path, settings=""):
 
     `outputs` has each cell's value, unfolded, and `said` all that was printed or revealed as text.
     """
-    namespace, shown, printed = {}, [], io.StringIO()
     cells = read(path).cells
+    teaching = [cell for cell in cells if cell.cell_type == "code" and not is_learners(cell)]
+    sources = [f"{cell.source}\n{settings * ('settings' in tags(cell))}" for cell in teaching]
+    return run_cells(sources, {}, cells)
+
+
+def run_cells(sources, namespace, cells):
+    shown, printed = [], io.StringIO()
+    namespace["display"] = lambda *values: shown.extend(values)
     with (
         tempfile.TemporaryDirectory() as scratch,  # for the files that a lesson saves
         contextlib.chdir(scratch),
         contextlib.redirect_stdout(printed),
         warnings.catch_warnings(action="error"),
     ):
-        for cell in cells:
-            if cell.cell_type == "code" and not is_learners(cell):
-                extra = settings if "settings" in tags(cell) else ""
-                value = evaluate(f"{cell.source}\n{extra}", namespace)
-                values = value.values if isinstance(value, Folded) else [value]
-                shown += values
-                print(*(one for one in values if isinstance(one, str)))
+        for source in sources:
+            value = evaluate(source, namespace)
+            values = value.values if isinstance(value, Folded) else [value]
+            shown += values
+            print(*(one for one in values if isinstance(one, str)))
     words = " ".join(printed.getvalue().split())
     return SimpleNamespace(**namespace, namespace=namespace, cells=cells, outputs=shown, said=words)

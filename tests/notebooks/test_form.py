@@ -5,9 +5,10 @@ import re
 
 import pytest
 
-from rec_helpers.teaching.exercises import EXERCISES
+from rec_helpers.teaching.exercises import BY_LESSON, EXERCISES, RETIRED
 from rec_helpers.teaching.exercises.answers import Question
 from rec_helpers.teaching.exercises.by_hand import ByHand
+from rec_helpers.teaching.exercises.labs import Step
 
 from .lessons import LESSONS, ROOT, each_lesson, is_learners, pages_of, pictures_in, read, tags
 
@@ -133,7 +134,44 @@ def test_every_choice_of_a_question_has_its_own_explanation(path):
 
 def test_the_lessons_use_every_exercise_once():
     cells = [cell for path in LESSONS for cell in read(path).cells if "check" in tags(cell)]
-    assert sorted(map(exercise_of, cells)) == sorted(EXERCISES)
+    assert sorted([*map(exercise_of, cells), *RETIRED]) == sorted(EXERCISES)
+    assert len(EXERCISES) == sum(map(len, BY_LESSON.values())), "two exercises share a name"
+
+
+@each_lesson
+def test_a_lab_has_steps_a_run_a_conclusion_and_a_model_answer(path):
+    cells = read(path).cells
+    lab = [cell for cell in cells if "lab" in cell.metadata.get("tags", [])]
+    registered = BY_LESSON[int(path.name[:2])]
+    steps = [name for name, one in registered.items() if isinstance(one, Step)]
+    assert steps == [exercise_of(cell) for cell in lab if "check" in tags(cell)]
+    if not lab:
+        return
+    start = cells.index(lab[0])
+    assert lab == cells[start : start + len(lab)] and lab[0].source.startswith("## Lab")
+    assert cells[start + len(lab)].source.startswith("## Take-aways")
+    assert re.search(r"and the lab about \d\d more", cells[0].source)
+    parts = [tag for cell in lab for tag in tags(cell)]
+    step = ["exercise", "check", "hint", "solution"]
+    assert len(steps) in (2, 3) and parts == step * len(steps) + [
+        "lab-run",
+        "conclusion",
+        "solution",
+    ]
+    assert [cell.cell_type for cell in lab[-2:]] == ["markdown", "markdown"]
+    assert lab[-1].source.startswith("<details>\n<summary>Model answer</summary>")
+
+
+@each_lesson
+def test_its_terms_are_in_the_glossary(path):
+    glossary = prose(ROOT / "docs/reference.md").split("## Glossary")[1]
+    rows = re.findall(r"^\| (.*?) \|", glossary, re.M)
+    known = {name.lower() for row in rows for name in re.split(r"[,;] | \(|\)", row)}
+    for cell in read(path).cells:
+        if cell.source.startswith("## Terms"):
+            terms = re.findall(r"^- \*\*(.*?)\*\*", cell.source, re.M)
+            names = {name.lower() for term in terms for name in term.split(", ")}
+            assert terms and slide_type(cell) == "slide" and names - known == set()
 
 
 @pytest.mark.parametrize("path", LESSONS + PAGES, ids=lambda path: path.name)

@@ -1,5 +1,7 @@
 """Each conclusion that lesson 02 draws, on both data sets. A test's name is the claim."""
 
+import re
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -49,3 +51,13 @@ class TestPrecisionAndRecall(EveryLesson):
 
     def test_a_perfect_model_does_not_score_1(self, lesson):
         assert lesson.ceiling.between(0.5, 0.9).all()
+
+    def test_the_labs_scores_are_those_of_score_lists(self, lab):
+        for lists in lab.lists.values():
+            mine = lab.precision_and_recall(lists, lab.test, 10, 4.0)
+            helper = rh.score_lists(lists, lab.test, k=10, threshold=4.0)[["precision", "recall"]]
+            assert list(mine.index) == list(helper.index) and np.allclose(mine, helper)
+
+    def test_popular_helps_most_users_and_both_models_leave_a_fifth_with_no_hit(self, lab):
+        popular, svd = map(int, re.findall(r"(\d+)% of the users get no hit", lab.said))
+        assert 20 < popular < 50 and popular < svd

@@ -1,4 +1,4 @@
-"""The exercise checker. Each `lesson_NN` module holds that lesson's exercises, by name."""
+"""The exercise checker. `lesson_NN` holds a lesson's exercises by name, and `lab_NN` its lab's."""
 
 from difflib import get_close_matches
 from importlib import import_module
@@ -8,11 +8,13 @@ from typing import Any
 from rec_helpers.teaching.exercises.by_hand import ByHand, Problem
 from rec_helpers.teaching.exercises.verdict import Verdict
 
-BY_LESSON: dict[int, dict[str, Any]] = {
-    int(module.name[-2:]): import_module(f"{__name__}.{module.name}").EXERCISES
-    for module in iter_modules(__path__)
-    if module.name.startswith("lesson_")
-}
+BY_LESSON: dict[int, dict[str, Any]] = {}
+RETIRED: set[str] = set()  # in no lesson now, but still checked and marked in older copies
+for _kind in ("lesson_", "lab_"):
+    for _name in [each.name for each in iter_modules(__path__) if each.name.startswith(_kind)]:
+        _module = import_module(f"{__name__}.{_name}")
+        BY_LESSON.setdefault(int(_name[-2:]), {}).update(_module.EXERCISES)
+        RETIRED.update(getattr(_module, "RETIRED", ()))
 EXERCISES = {name: each for lesson in BY_LESSON.values() for name, each in lesson.items()}
 
 
@@ -25,6 +27,15 @@ def check(exercise: str, *answers: Any, student: str | int = "") -> Verdict:
     if isinstance(found, ByHand):
         return found.check(*answers, student=student)
     return found.check(*answers)
+
+
+def ready(**steps: Any) -> bool:
+    """Whether each of a lab's functions passes its check. If one does not, say so."""
+    for name, function in steps.items():
+        if not check(name, function).passed:
+            print(f"This cell waits until {name} passes its check. Then run it again.")
+            return False
+    return True
 
 
 def problem(exercise: str, student: str | int = "") -> Problem:

@@ -1,21 +1,21 @@
 """Run a learner's function on one input, safely, and describe what came of it."""
 
 import copy
-import inspect
 import linecache
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rec_helpers.teaching.exercises import limits
+from rec_helpers.teaching.exercises.rules import Rules, code_of
 
 Case = tuple[Any, ...]
 Function = Callable[..., Any]
@@ -26,6 +26,10 @@ STILL_RUNNING = "Your function was still running"
 
 class WrongType(Exception):
     """Its text says what kind of result was expected."""
+
+
+class Blank(Exception):
+    """The function calls an earlier one, which the learner has not written yet."""
 
 
 class Halt(Exception):
@@ -58,11 +62,12 @@ class Attempt:
 class _Call:
     """One call of a learner's function, watched to see what it calls and where it ends."""
 
-    def __init__(self, function: Function, case: Case, refuses: Sequence[Function]) -> None:
+    def __init__(self, function: Function, case: Case, rules: Rules | None) -> None:
         self.function, self.arguments = function, copy.deepcopy(case)
-        self.code = _code(function)
-        self.refused = {id(_code(helper)): helper for helper in refuses}
-        self.helper: Function | None = None
+        self.code, self.rules = code_of(function), rules
+        self.notebook = getattr(function, "__globals__", None)
+        self.helper = ""  # the first refused function that it called
+        self.blank = ""  # another function of the learner's, which returned the dots
         self.result: Any = None
         self.error: BaseException | None = None
         self.last_line = 0
@@ -74,11 +79,13 @@ class _Call:
         except BaseException as error:
             self.error = error
 
-    def _watch(self, frame: FrameType, event: str, _: Any) -> None:
-        if event == "call" and id(frame.f_code) in self.refused:
-            self.helper = self.helper or self.refused[id(frame.f_code)]
+    def _watch(self, frame: FrameType, event: str, returned: Any) -> None:
+        if event == "call" and self.rules:
+            self.helper = self.helper or self.rules.refusal(frame)
         elif event == "return" and frame.f_code is self.code:
             self.last_line = frame.f_lineno
+        elif event == "return" and returned is ... and frame.f_globals is self.notebook:
+            self.blank = self.blank or frame.f_code.co_name
 
     @property
     def line(self) -> str:
@@ -93,22 +100,23 @@ class _Call:
         return f"Line {number} of your cell: {text}"
 
 
-def attempt(
-    function: Function, case: Case, read: Reader, refuses: Sequence[Function] = ()
-) -> Attempt:
+def attempt(function: Function, case: Case, read: Reader, rules: Rules | None = None) -> Attempt:
     """Call a learner's `function` on a copy of `case`. Raise Halt if it must not be tried again."""
-    call = _Call(function, case, refuses)
+    call = _Call(function, case, rules)
     with limits.no_terminal() as terminal:
         finished = limits.finishes(call.run, limits.SECONDS_PER_CASE)
     result, error = call.result, call.error
     if isinstance(error, KeyboardInterrupt):
         raise error
     if call.helper:
-        is_key = call.helper.__module__.startswith(__package__)
-        name = "the checker's own answer" if is_key else f"the helper {call.helper.__name__}"
         raise Halt(
-            f"Your answer uses {name}. Outside this exercise that is the thing to do, but here "
-            "the point is to build it yourself, so write out its steps."
+            f"Your answer uses {call.helper}. In your own work that is a good idea, but the "
+            "aim of this exercise is to build it yourself, so write out the steps."
+        )
+    if call.blank:
+        raise Blank(
+            f"Your function calls {call.blank}, which is not written yet. Write {call.blank} "
+            "first and run its cell. Then run this check again."
         )
     if terminal.asked:
         raise Halt(
@@ -176,8 +184,13 @@ def show(value: Any) -> str:
     """Write an argument or a result briefly, and the same way every time."""
     if isinstance(value, list) and value and hasattr(value[0], "est"):
         value = pd.DataFrame(value).drop(columns="details")
+    if isinstance(value, pd.Series) and _has_labels(value):
+        value = value.to_frame(value.name or "")
     if isinstance(value, pd.DataFrame):
-        return "".join(f"\n    {row}" for row in value.to_string(index=False).splitlines())
+        text = value.to_string(index=_has_labels(value)) if len(value) else "(no rows)"
+        return "".join(f"\n    {row}" for row in text.splitlines())
+    if isinstance(value, dict) and any("\n" in show(inner) for inner in value.values()):
+        return "".join(f"\n   {key}: {show(inner)}" for key, inner in value.items())
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key!r}: {show(inner)}" for key, inner in value.items()) + "}"
     if isinstance(value, set) and value:
@@ -187,5 +200,6 @@ def show(value: Any) -> str:
     return repr(value.tolist() if isinstance(value, np.ndarray | pd.Series) else value)
 
 
-def _code(function: Function) -> CodeType | None:
-    return getattr(inspect.unwrap(function), "__code__", None)
+def _has_labels(table: pd.DataFrame | pd.Series) -> bool:
+    """Whether the index says more than the number of each row."""
+    return any(table.index.names) or not pd.api.types.is_integer_dtype(table.index)

@@ -10,6 +10,7 @@ from typing import Any
 from rec_helpers.teaching.exercises import limits
 from rec_helpers.teaching.exercises.attempts import (
     Attempt,
+    Blank,
     Case,
     Function,
     Halt,
@@ -20,12 +21,13 @@ from rec_helpers.teaching.exercises.attempts import (
     show,
 )
 from rec_helpers.teaching.exercises.mistakes import Mistake, Symptom, diagnose
+from rec_helpers.teaching.exercises.rules import Rules
+from rec_helpers.teaching.exercises.tables import difference
 from rec_helpers.teaching.exercises.verdict import Verdict
 
 __all__ = ["Mistake", "Symptom", "Write"]
 
-SIZES = [1, 2, 3, 4, 6, 8]  # small cases make the best counter-examples
-CASES_PER_SIZE = 12
+SIZES = tuple(sorted([1, 2, 3, 4, 6, 8] * 12))  # small cases make the best counter-examples
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,9 @@ class Write:
     mistakes: Sequence[Mistake] = ()
     given: Function | None = None
     read: Reader = read_number
-    refuses: Sequence[Function] = ()  # helpers that would do the exercise for the learner
+    refuses: Sequence[Function] = ()
+    allows: Sequence[Function] = ()  # the only ready-made helpers that an answer may call
+    sizes: Sequence[int] = SIZES  # of the random cases
     containers: Sequence[Callable[[Any], Any]] = ()  # other types that the arguments may come in
 
     def check(self, *answers: Any) -> Verdict:
@@ -48,14 +52,16 @@ class Write:
             return Verdict(
                 "wrong", "Pass the function itself: its name, with no brackets after it."
             )
-        return self.judge(answers[0], [] if self.given else [*self.refuses, self.right])
+        return self.judge(answers[0], None if self.given else Rules(self.right, self.allows))
 
-    def judge(self, function: Function, refuses: Sequence[Function] = ()) -> Verdict:
+    def judge(self, function: Function, rules: Rules | None = None) -> Verdict:
         rng = Random(0)
-        drawn = [self.random_case(rng, size) for size in SIZES for _ in range(CASES_PER_SIZE)]
+        drawn = [self.random_case(rng, size) for size in self.sizes]
         cases, n_ordinary = [self.example, *drawn, *self.edges], 1 + len(drawn)
         try:
-            tried = self._attempts(function, cases, refuses)
+            tried = self._attempts(function, cases, rules)
+        except Blank as blank:
+            return Verdict("waiting", str(blank))
         except Halt as halt:
             given = ["It was given:", *self._arguments(halt.case)] if halt.case else []
             return Verdict("wrong", halt.message, "\n".join([halt.line, *given]).strip())
@@ -85,15 +91,14 @@ class Write:
         return self._report(message, answered or crashed, crashed)
 
     def _attempts(
-        self, function: Function, cases: Sequence[Case], refuses: Sequence[Function]
+        self, function: Function, cases: Sequence[Case], rules: Rules | None
     ) -> list[Attempt]:
         """Try each case, in other containers too if the function cannot take it as it is."""
         attempts, deadline = [], time.monotonic() + limits.SECONDS_PER_CHECK
         for case in cases:
-            first = attempt(function, case, self.read, refuses)
+            first = attempt(function, case, self.read, rules)
             others = (
-                attempt(function, tuple(map(to, case)), self.read, refuses)
-                for to in self.containers
+                attempt(function, tuple(map(to, case)), self.read, rules) for to in self.containers
             )
             working = (
                 next((one for one in others if not one.trouble), None) if first.trouble else None
@@ -117,14 +122,16 @@ class Write:
     def _report(self, message: str, failed: list[Attempt], crashed: list[Attempt]) -> Verdict:
         """Show the smallest of `failed`, and after it any crash."""
         smallest = self._smallest(failed)
-        yours = "(stopped with an error)" if smallest.raised else show(smallest.value)[:300]
-        message = f"{message} {smallest.trouble}".strip()
+        yours = "(stopped with an error)" if smallest.raised else show(smallest.value)
+        yours = yours[: 1500 if "\n" in yours else 300]
+        right = self._expected(smallest.case).value
+        message = f"{message} {smallest.trouble or difference(smallest.value, right)}".strip()
         lines = [
             smallest.line,
             "Smallest input that fails:",
             *self._arguments(smallest.case),
             f"Your result:  {yours}",
-            f"Right result: {show(self._expected(smallest.case).value)}",
+            f"Right result: {show(right)}",
         ]
         if crashed and not smallest.raised:
             crash = self._smallest(crashed)

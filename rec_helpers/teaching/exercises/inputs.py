@@ -3,6 +3,10 @@
 from random import Random
 from string import ascii_lowercase
 
+import pandas as pd
+
+NAMES = ["Ana", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal", "Ida"]
+
 
 def items(rng: Random, count: int) -> list[str]:
     """Return the first `count` letters, shuffled."""
@@ -27,3 +31,33 @@ def scores(rng: Random, count: int) -> dict[str, float]:
 
 def users(count: int) -> list[str]:
     return [f"u{number}" for number in range(1, count + 1)]
+
+
+def ratings(rng: Random, size: int) -> pd.DataFrame:
+    """Return invented ratings: 1 + size // 2 users rate some of size + 1 items. Times may tie."""
+    pool = items(rng, size + 1)
+    rows = [
+        (user, item, float(rng.randint(2, 5)), rng.randint(1, 3 * size))
+        for user in NAMES[: 1 + size // 2]
+        for item in sorted(some(rng, pool))
+    ]
+    return pd.DataFrame(rows, columns=["user", "item", "rating", "timestamp"])
+
+
+def lists(ranked: dict[str, str] | dict[str, list[str]]) -> pd.DataFrame:
+    """Return a table of lists from each user's items, best first, such as {"Ana": "cab"}."""
+    rows = [(user, item, rank) for user in ranked for rank, item in enumerate(ranked[user], 1)]
+    return pd.DataFrame(rows, columns=["user", "item", "rank"])
+
+
+def lists_and_test(rng: Random, size: int) -> tuple[pd.DataFrame, pd.DataFrame, int, float]:
+    """Return (lists, test, k, threshold). Somebody likes something, and lists vary in length.
+
+    A user may have a list and no test rating, no liked item, or a liked item and no list.
+    """
+    test, pool = ratings(rng, size), items(rng, size + 1)
+    everyone = NAMES[: 2 + size // 2]
+    served = sorted(rng.sample(everyone, len(everyone) - rng.randint(0, 1)))
+    threshold = min(rng.choice([3.0, 4.0, 4.0, 5.0]), float(test["rating"].max()))
+    ranked = {user: some(rng, pool) for user in served}
+    return lists(ranked), test, rng.randint(1, size + 1), threshold

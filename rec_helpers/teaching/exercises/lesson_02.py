@@ -79,6 +79,7 @@ def _hand_draw(rng: Random) -> Inputs:
     return ranked, "".join(sorted(liked)), k
 
 
+RETIRED = ["precision"]
 EXERCISES = {
     "cutoff_by_hand": ByHand(
         wording=_hand_wording,

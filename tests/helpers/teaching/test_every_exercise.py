@@ -82,8 +82,8 @@ def test_no_stub_constant_or_memorised_answer_passes(name):
 def test_an_answer_may_not_reach_its_helper(name):
     exercise = FUNCTIONS[name]
     namesakes = {getattr(rh, each) for each in (name, f"{name}_at_k") if hasattr(rh, each)}
-    assert namesakes <= set(exercise.refuses)
-    for helper in [*exercise.refuses, exercise.right]:
+    assert not namesakes & set(exercise.allows)
+    for helper in {exercise.right, rh.recall_at_k, rh.score_lists} - set(exercise.allows):
         parameters = inspect.signature(helper).parameters.values()
         blanks = [None for each in parameters if each.default is each.empty]
         verdict = check(name, lambda *_, helper=helper, blanks=blanks: helper(*blanks))

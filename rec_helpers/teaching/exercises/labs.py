@@ -1,0 +1,16 @@
+"""The steps of a lab: functions that take tables, and that build on each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rec_helpers.teaching.exercises.functions import Mistake, Symptom, Write
+from rec_helpers.teaching.exercises.tables import Table, read_several, read_table
+
+__all__ = ["Mistake", "Step", "Symptom", "Table", "read_several", "read_table"]
+
+
+@dataclass(frozen=True)
+class Step(Write):
+    """A function to write in pandas. It gets fewer cases, as each takes some milliseconds."""
+
+    sizes: Sequence[int] = (1, 2, 3, 4, 6) * 3

@@ -1,0 +1,35 @@
+"""Which ready-made functions an answer may call."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from types import CodeType, FrameType
+from typing import Any
+
+# Every function in these is refused, so that a neighbour cannot stand in for the one to write.
+READY_MADE = ("rec_helpers.", "surprise.accuracy", "sklearn.metrics")
+
+
+@dataclass(frozen=True)
+class Rules:
+    right: Callable[..., Any]
+    allows: Sequence[Callable[..., Any]]
+
+    def refusal(self, frame: FrameType) -> str:
+        """Name the function that has just been called, if an answer may not use it."""
+        module = str(frame.f_globals.get("__name__"))
+        if not module.startswith(READY_MADE):
+            return ""
+        if module.startswith(__package__):  # a case may hold a model of the checker's own
+            return "the checker's own answer" if frame.f_code is code_of(self.right) else ""
+        allowed = [code_of(helper) for helper in self.allows]
+        caller: FrameType | None = frame
+        while caller:  # an allowed helper may call others
+            if any(caller.f_code is code for code in allowed):
+                return ""
+            caller = caller.f_back
+        return f"the helper {frame.f_code.co_qualname.removesuffix('.__init__')}"
+
+
+def code_of(function: Callable[..., Any]) -> CodeType | None:
+    return getattr(inspect.unwrap(function), "__code__", None)
