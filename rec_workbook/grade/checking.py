@@ -42,7 +42,7 @@ def check_answer(
     except NameError as error:
         verdict = Verdict("waiting", f"No cell gives {error.name} a value.")
     except Exception as error:
-        verdict = Verdict("wrong", f"The check stopped with {type(error).__name__}: {error}")
+        verdict = Verdict("wrong", f"The check stopped with {error!r:.200}")
     finally:
         for name in stand_ins:
             variables.pop(name, None)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from rec_helpers.teaching.exercises import EXERCISES
 from rec_helpers.teaching.exercises.attempts import STILL_RUNNING
-from rec_helpers.teaching.exercises.by_hand import ByHand
+from rec_helpers.teaching.exercises.by_hand import ByHand, read_id
 from rec_helpers.teaching.exercises.functions import Write
 from rec_helpers.teaching.exercises.verdict import Verdict
 from rec_workbook.cells import opening
@@ -60,7 +60,7 @@ class NotebookRun:
                             done.add(step)
                     with contextlib.suppress(Exception):  # the marks are in, whatever this does
                         final_id = kernel.evaluate(checking.expression(checking.id_in_force), 5)
-                        self.last_id = final_id or self.last_id
+                        self.last_id = read_id(final_id) or self.last_id
                 except KernelDied as reason:
                     self._stopped(step, reason)
                     done.add(step)
@@ -100,11 +100,12 @@ class NotebookRun:
             return
         code = checking.expression(checking.check_answer, *step.call, stand_ins)
         try:
-            fields, self.last_id = json.loads(kernel.evaluate(code, self.limits.seconds))
-            verdict = Verdict(**fields)
+            fields, student = json.loads(kernel.evaluate(code, self.limits.seconds))
+            verdict, self.last_id = Verdict(**fields), read_id(student)
+            verdict._repr_html_()  # it comes from the student's process, and must not fail later
         except Interrupted as reason:
             return self._stopped(step, reason)
-        except (LookupError, ValueError, TypeError, SyntaxError):
+        except (AttributeError, LookupError, SyntaxError, TypeError, ValueError):
             raise KernelDied("broke the checker") from None
         note = "never ended" if STILL_RUNNING in verdict.message else ""
         if step.with_stand_ins:

@@ -28,7 +28,8 @@ def run_kernel(folder: Path, confined: bool) -> None:
     """Become a kernel, in `folder`/scratch. If that fails, `folder`/log says why."""
     if sys.platform != "win32":
         os.setsid()
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    for stream in (0, 1):  # or the student's code could read and write the launcher's lines
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     os.dup2(os.open(folder / "log", os.O_WRONLY), 2)
     scratch = tempfile.tempdir = str(folder / "scratch")
     os.environ.update(IPYTHONDIR=f"{scratch}/.ipython", TMPDIR=scratch)

@@ -1,11 +1,14 @@
 """Mark a class's hand-ins, and note what the teacher may want to look at."""
 
-import contextlib
+import sys
 from collections import defaultdict
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
+
+from nbformat import NotebookNode
 
 import rec_helpers as rh
 from rec_helpers._core.progress import Progress
@@ -27,6 +30,7 @@ class Answer(NamedTuple):
     problem: str  # the numbers of a by-hand exercise
     code: str
     verdict: Verdict
+    note: str
 
 
 @dataclass(eq=False)
@@ -37,7 +41,6 @@ class Marks:
     exercises: dict[str, Answer] = field(default_factory=dict)
     questions: dict[str, Answer] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    teacher_notes: list[str] = field(default_factory=list)  # not for the page of feedback
 
 
 def score(answers: dict[str, Answer]) -> int:
@@ -77,18 +80,16 @@ def mark_class(
     return sheet
 
 
-def _fetch_data(cells: list) -> None:
-    """The kernels have no network. A lesson goes on without an optional data set, as do we."""
+def _fetch_data(cells: list[NotebookNode]) -> None:
+    """Download now the data that the notebooks ask for, since the kernels have no network."""
     code = "".join(cell.source for cell in cells if cell.cell_type == "code")
     rh.load_ratings()
-    for sign, fetch in {"load_coat(": rh.load_coat, "ml-100k": _load_100k}.items():
-        with contextlib.suppress(OSError):
+    for sign, fetch in ("load_coat(", rh.load_coat), ("ml-100k", partial(rh.load_items, "ml-100k")):
+        try:
             if sign in code:
                 fetch()
-
-
-def _load_100k() -> object:
-    return rh.load_ratings("ml-100k")
+        except (OSError, ValueError) as error:
+            print(f"{error}\nNo exercise needs it, so the marking goes on.", file=sys.stderr)
 
 
 def _fill_in(marks: Marks, edition: Edition, run: NotebookRun) -> None:
@@ -110,8 +111,9 @@ def _fill_in(marks: Marks, edition: Edition, run: NotebookRun) -> None:
         if result and isinstance(exercise, ByHand):
             marks.student = result.student if verdict.passed else marks.student
             problem = repr(exercise.problem(result.student))
-        answers[name] = Answer(heading, wording, problem, code, verdict)
-        if not verdict.passed and (note := note or _unmarked_work(name, edition, cells, verdict)):
+        note = "" if verdict.passed else note or _unmarked_work(name, edition, cells, verdict)
+        answers[name] = Answer(heading, wording, problem, code, verdict, note)
+        if note:
             marks.notes.append(f"{heading.partition(':')[0]} ({name}): {note.rstrip('.')}.")
     marks.notes += dict.fromkeys(run.notes)
     checked = {call[1] for cell in cells if (call := call_in(cell.source))}
@@ -127,7 +129,7 @@ def _with_error(result: Result, errors: dict[str, str]) -> tuple[Verdict, str]:
     return result.verdict, result.note or error
 
 
-def _unmarked_work(name: str, edition: Edition, cells: list, verdict: Verdict) -> str:
+def _unmarked_work(name: str, edition: Edition, cells: list[NotebookNode], verdict: Verdict) -> str:
     """Say why an answer that the student may believe in was not the one that was checked."""
     names, stubs = edition.checks[name], edition.original.stubs.values()
     for cell in (cell for cell in own_cells(cells) if cell.source not in stubs):
@@ -152,8 +154,8 @@ def _note_repeats(sheet: list[Marks]) -> None:
         by_id[marks.lesson, marks.student].append(marks)
     for group in (group for group in by_author.values() if len(group) > 1):
         for marks in group:
-            marks.teacher_notes.append(f"One of this student's {len(group)} attempts.")
+            marks.notes.append(f"One of this student's {len(group)} attempts.")
     for (_, student), group in by_id.items():
         if student and len({marks.submission.authors or marks for marks in group}) > 1:
             for marks in group:
-                marks.teacher_notes.append(f"{len(group)} notebooks of this lesson have this id.")
+                marks.notes.append(f"{len(group)} notebooks of this lesson have this id.")

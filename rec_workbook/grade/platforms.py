@@ -12,7 +12,7 @@ GRADESCOPE_METADATA = "submission_metadata.yml"
 _BLACKBOARD = re.compile(r".+_attempt_\d{4}(-\d\d){5}")
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
 _GRADESCOPE = re.compile(r"submission_\d+$")
-_CANVAS = re.compile(r"(?P<name>[^\W\d_][^_\s]*)_((?i:late)_)?(?P<id>[1-9]\d*)_(\d{4,}_|text|link)")
+_CANVAS = re.compile(r"(?P<name>[^\W\d_][^_\s]*)_((?i:late)_)?(?P<id>[1-9]\d+)_(\d{3,}_|text|link)")
 _RECEIPT = re.compile(r"Name: *(?P<name>.+?) *\((?P<id>[^()]+)\)\s*$", re.MULTILINE)
 
 

@@ -42,7 +42,7 @@ def sheet(rows: list[Marks]) -> bytes:
             for answers in (marks.exercises, marks.questions)
         )
         names = "; ".join(author.name for author in marks.submission.authors)
-        texts = marks.submission.file, " ".join(marks.notes + marks.teacher_notes), marks.student
+        texts = marks.submission.file, " ".join(marks.notes), marks.student
         file, note, student, name = map(_as_text, (*texts, names))
         writer.writerow([file, marks.lesson, *exercises, note, student, *questions, name])
     return text.getvalue().encode("utf-8-sig", errors="replace")

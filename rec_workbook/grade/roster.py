@@ -13,9 +13,10 @@ from rec_workbook.grade.platforms import Author
 # Headings, in lower case and without spaces.
 _ID = re.compile(
     r"(student|sisuser|sislogin|user|login|net)?id(number|entifier)?|sid|username|login"
-    r"|studentn(umber|o)|email(address)?"
+    r"|student(number|no)?|email(address)?"
 )
-_NAME = re.compile(r"student|(student|full|first|given|last|sur|family)?name")
+_FULL_NAME = re.compile(r"student|(student|full)?name")
+_NAME_PART = re.compile(r"(first|given|last|sur|family)?name")
 _CANVAS_HEADINGS = {"student", "id", "section"}
 _CANVAS_POINTS_ROW = "pointspossible"
 SHORTEST_ID_IN_A_PATH = 4  # or the 02 in a lesson's name would be student 2
@@ -25,7 +26,8 @@ class Roster:
     def __init__(self, path: Path) -> None:
         self.book = book = Gradebook(path)
         headings = [["".join(_words(cell)) for cell in row] for row in book.rows]
-        known = (any(_ID.fullmatch(h) or _NAME.fullmatch(h) for h in row) for row in headings)
+        kinds = _ID, _FULL_NAME, _NAME_PART
+        known = (any(kind.fullmatch(h) for h in row for kind in kinds) for row in headings)
         self.header = next((row for row, is_known in enumerate(known) if is_known), -1)
         if self.header < 0:
             raise ValueError(
@@ -37,12 +39,14 @@ class Roster:
         self.students: dict[int, str] = {}
         self.points_rows = []
         columns = list(enumerate(headings[self.header]))
+        parts, full = ([n for n, h in columns if k.fullmatch(h)] for k in (_NAME_PART, _FULL_NAME))
+        name_columns = parts if len(parts) == 2 else full[-1:]  # "Name" may be beside "Surname"
         is_canvas = _CANVAS_HEADINGS.issubset(headings[self.header])
         for row in range(self.header + 1, len(book.rows)):
             if _CANVAS_POINTS_ROW in headings[row][:1]:
                 self.points_rows.append(row)
                 continue
-            name = " ".join(book.get(row, n) for n, h in columns if _NAME.fullmatch(h)).strip()
+            name = " ".join(book.get(row, column) for column in name_columns).strip()
             ids = [
                 "canvas " * (is_canvas and heading == "id") + book.get(row, column)
                 for column, heading in columns

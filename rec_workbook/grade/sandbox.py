@@ -22,9 +22,9 @@ _SYSTEM = """
     /etc/localtime /dev/urandom /proc/self /proc/meminfo /proc/stat /proc/cpuinfo
     /sys/devices/system/cpu /System/Library /private/var/db/timezone
 """
-# Landlock does not govern these system calls. The first would reach a local service by its socket,
-# or leave the process group that is killed at the end.
-_REFUSED_CALLS = ["connect", "setsid", "setpgid", "truncate"]
+# Landlock does not govern these system calls, or not on every Linux. They would reach a local
+# service or the user's keys, empty a file, or leave the process group that is killed at the end.
+_REFUSED_CALLS = ["connect", "keyctl", "request_key", "truncate", "setsid", "setpgid"]
 # These would change any file's mode, owner or dates. They do nothing, so that copying still works.
 _IGNORED_CALLS = """
     chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat

@@ -82,6 +82,7 @@ def test_an_update_keeps_every_note_and_answer(stored, updated):
     assert [each for each in typed if text.count(each) < typed.count(each)] == []
 
 
+# Lesson 08 needs the update first, as the changelog says.
 @pytest.mark.parametrize("name", places.lessons_in(FORMAT_1)[:8])
 def test_a_format_1_lesson_runs_and_its_answers_pass(name, monkeypatch, tmp_path):
     monkeypatch.delenv("REC_DATASET", raising=False)

@@ -26,6 +26,7 @@ from .students import (
     count,
     earned,
     mark,
+    mark_all,
     saved,
     solved,
     statuses,
@@ -273,6 +274,12 @@ def test_a_slow_experiment_is_interrupted_and_what_it_defined_is_kept():
     slow = f"{RIGHT_PRECISION}\nimport time\ntime.sleep(100)"
     result = mark(answered(solved(2), precision=slow), seconds=3)
     assert earned(result) == LESSON_02 and "more than 3 seconds" in result.notes[0]
+
+
+def test_a_student_who_breaks_the_checker_costs_the_others_nothing():
+    breaks = "from rec_workbook.grade import checking\nchecking.asdict = lambda _: {'status': 1}"
+    broken, other = mark_all([with_cells(solved(0), breaks, at=0), solved(0)])
+    assert "broke the checker" in broken.notes[0] and earned(other) == {"rank_of"}
 
 
 def test_a_notebook_has_a_time_limit_too(monkeypatch):

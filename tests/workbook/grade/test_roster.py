@@ -187,3 +187,16 @@ def test_an_excel_workbook_keeps_its_formulas():
     main([archive({"a.ipynb": typed("00123456")}), "--roster", "class.xlsx"])
     after = openpyxl.load_workbook("class-marked.xlsx").active.values
     assert list(after) == [(*before[0], LESSON), (*before[1], 1)]
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        'Student,Year\n"Lee, Ann",2\n',
+        "Name,Surname\nAnn,Lee\n",
+        "Name,First name,Last name\nAnn Lee,Ann,Lee\n",
+        "Student,Full name\nal2,Ann Lee\n",
+    ],
+)
+def test_a_name_may_stand_in_one_column_or_two(roster):
+    assert table(marked({"ann_lee.ipynb": BLANK}, roster))[1][-1] == "0"

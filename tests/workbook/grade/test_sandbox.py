@@ -92,6 +92,22 @@ def test_no_server_can_be_reached(temporary):
         )
 
 
+def test_a_program_that_reads_its_input_finds_none():
+    assert errors_of("subprocess.run('cat', timeout=30)") == [""]
+
+
+def test_another_program_gets_no_signal():
+    import nono_py
+
+    if not nono_py.detect_abi().has_scoping:
+        pytest.skip("Linux before 6.12 does not confine signals")
+    with subprocess.Popen(["sleep", "72"]) as other:
+        try:
+            assert_stopped_only_by_the_sandbox(f"os.kill({other.pid}, 0)")
+        finally:
+            other.kill()
+
+
 def test_the_libraries_the_data_and_a_scratch_folder_are_there(ml_100k):
     if not coat.has_coat():
         pytest.skip("no local copy of Coat")
