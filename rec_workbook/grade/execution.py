@@ -19,7 +19,7 @@ from rec_workbook.grade.steps import Check, Run, Step, is_question
 SECONDS_FOR_OUR_CELL = 180
 MINUTES_FOR_A_NOTEBOOK = 15
 # What a line raises here, and did not for the student: it needs Colab, their files or the network.
-_ERRORS_OF_PLACE = ("ModuleNotFound", "Import", "FileNotFound", "Permission", "OS", "URL")
+_ERRORS_OF_PLACE = ("ModuleNotFound", "Import", "FileNotFound", "Permission", "OS", "URL", "Usage")
 
 
 @dataclass(frozen=True)

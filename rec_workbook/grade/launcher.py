@@ -43,6 +43,7 @@ def run_kernel(folder: Path, confined: bool) -> None:
     app: Any = IPKernelApp.instance()
     app.initialize(["-f", f"{scratch}/.kernel.json", "--HistoryManager.enabled=False"])
     app.shell.ask_exit = lambda: None  # or exit() would end the kernel during the next cell
+    app.shell.system = app.shell.system_raw  # the usual one needs a terminal, for !commands
     app.start()
 
 

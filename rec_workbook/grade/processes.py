@@ -50,6 +50,7 @@ def start_kernel(folder: Path, confined: bool) -> int:
 def _launcher(**variables: str) -> "subprocess.Popen[str]":
     variables |= {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
     variables |= {"MPLBACKEND": "agg", "TQDM_DISABLE": "1", "PYDEVD_DISABLE_FILE_VALIDATION": "1"}
+    variables["PIP_NO_INDEX"] = "1"  # so that `!pip install` fails at once, and does not wait
     launcher = subprocess.Popen(
         # -P keeps the present folder off the path: it may hold a student's pandas.py.
         [sys.executable, "-P", "-X", "utf8", "-m", "rec_workbook.grade.launcher"],

@@ -194,7 +194,7 @@ def test_an_answer_may_build_on_the_students_own_cells():
 def test_a_notebook_saved_by_colab():
     notebook = answered(solved(2), precision=f"%%time\n!echo hello\n{RIGHT_PRECISION}")
     answer = answer_cell(notebook, "recall")
-    answer.source = f"from google.colab import drive\n%matplotlib inline\n{answer.source}"
+    answer.source = f"from google.colab import drive\n%matplotlib inline\n%colab\n{answer.source}"
     content = {
         "nbformat": 4,
         "nbformat_minor": 0,

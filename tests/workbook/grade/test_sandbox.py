@@ -66,8 +66,8 @@ def test_a_files_mode_and_dates_cannot_be_changed_and_a_child_is_confined_too(tm
     secret = tmp_path / "exam.txt"
     secret.write_text("forty-two")
     before = secret.stat()
-    errors_of(f"os.chmod('{secret}', 0)", f"os.utime('{secret}', (0, 0))", f"!rm {secret}")
-    assert secret.stat() == before
+    cells = f"os.chmod('{secret}', 0)", f"os.utime('{secret}', (0, 0))", f"!rm {secret}; touch ran"
+    assert not any(errors_of(*cells, "open('ran')")) and secret.stat() == before
 
 
 def test_another_students_scratch_folder_is_out_of_reach(temporary):
