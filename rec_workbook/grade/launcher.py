@@ -16,6 +16,7 @@ from typing import Any
 
 from ipykernel.kernelapp import IPKernelApp
 
+from rec_helpers import load_ratings
 from rec_helpers.data import coat
 from rec_workbook.grade import sandbox
 
@@ -51,6 +52,7 @@ def main() -> None:
     for module in PRELOADED.split():
         with contextlib.suppress(Exception):  # a kernel that needs it will say what is wrong
             import_module(module)
+    load_ratings()  # it keeps them, for every copy
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     try:
         for line in sys.stdin:
