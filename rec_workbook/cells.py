@@ -1,6 +1,7 @@
 """What a lesson's cell is, told from its tags and its text."""
 
 import hashlib
+import json
 import re
 
 from nbformat import NotebookNode
@@ -26,6 +27,16 @@ def fingerprint(cell: NotebookNode) -> str:
     else:
         text = "" if "colab" in tags(cell) else without_student(cell.source)
     return hashlib.sha256("\n".join(text.strip().splitlines()).encode()).hexdigest()[:8]
+
+
+def digest(cell: NotebookNode) -> str:
+    """Return a hash of a code cell's text and outputs, too long for anyone to forge."""
+    shown = [
+        {key: part for key, part in output.items() if key not in ("execution_count", "output_type")}
+        for output in cell.outputs
+    ]
+    content = json.dumps([cell.source, shown], sort_keys=True)
+    return hashlib.sha256(content.encode()).hexdigest()[:32]
 
 
 def without_student(source: str) -> str:

@@ -94,13 +94,18 @@ def editions() -> dict[str, dict[str, Original]]:
     return {
         edition: {entry["lesson"]: Original(**entry) for entry in entries}
         for edition, entries in record.items()
-        if edition != "docs"
+        if edition not in ("docs", "digests")
     }
 
 
 def released_docs() -> list[str]:
     """Return every file that docs/ has held, in this release or an earlier one."""
     return json.loads(RECORD.read_bytes()).get("docs", [])
+
+
+def shipped_digests() -> set[str]:
+    """Return the digest of every cell that the current lessons are saved with an output for."""
+    return {digest for lesson in json.loads(RECORD.read_bytes())["digests"] for digest in lesson}
 
 
 def original_of(notebook: NotebookNode, name: str) -> Original | None:
@@ -126,15 +131,17 @@ def is_attempted(notebook: NotebookNode) -> bool:
 
 def renew(source: Path) -> None:
     """Record the lessons and docs in `source` as the current ones."""
-    current = []
+    current, digests = [], []
     for name in places.lessons_in(source):
         notebook = read_notebook(source / name)
         if is_attempted(notebook):
             raise ValueError(f"{name} has answers typed in it, which would be recorded as stubs.")
         current.append(Original.of(name, notebook))
+        digests.append([cells.digest(cell) for cell in notebook.cells if cell.get("outputs")])
     record = json.loads(RECORD.read_bytes()) | {
         "current": [{k: v for k, v in asdict(each).items() if v} for each in current],
         "docs": sorted({*released_docs(), *places.docs_in(source, solutions=True)}),
+        "digests": digests,
     }
     # One lesson to a line, so that git can merge the changes to different lessons.
     parts = (f'"{key}": [\n' + ",\n".join(map(json.dumps, rows)) for key, rows in record.items())

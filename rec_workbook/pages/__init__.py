@@ -76,6 +76,8 @@ def _body(name: str, page_cells: list[NotebookNode]) -> BeautifulSoup:
         image.replace_with(str(image.get("alt", "")))
     for summary in body.select(".output .rec-answer > summary"):
         summary.string = "Make your guess, then look"  # there is no clicking on paper
+    for note in body.select(".rec-saved > p > i, .rec-saved > .rec-answer > p > i"):
+        note.string = "In the notebook, this picture has controls that you can move."
     for table in body.select("table"):
         label_cells(table)
     return body

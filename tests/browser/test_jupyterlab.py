@@ -23,7 +23,7 @@ def write(path, *sources, slides=()):
 
 
 def assert_only_the_saved_picture(cell):
-    expect(cell.get_by_text("Run this cell to get the controls: K.")).to_be_visible()
+    expect(cell.get_by_text("To get the controls (K), choose Run ▸ Run All Cells")).to_be_visible()
     expect(cell.locator("img:visible")).to_have_count(1)
     assert "K: 5." in cell.locator("img:visible").get_attribute("alt")
     expect(cell.locator(".noUi-handle:visible")).to_have_count(0)

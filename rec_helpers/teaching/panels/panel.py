@@ -1,5 +1,6 @@
 """A picture with controls. A move redraws only what changes, on a cached background."""
 
+import atexit
 from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any
@@ -13,6 +14,7 @@ from rec_helpers.display.charts import Chart, styled
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 FOOT_INCHES = 0.24  # kept free under the axes, for the line that names the setting
+RUN_ALL = "choose Run ▸ Run All Cells in JupyterLab"  # a panel's cell needs those above it
 
 # A panel has two outputs, the live one and then the saved one, and these rules show one of them.
 # The selectors hide, in turn: the saved one in JupyterLab; the same in Colab, where a cell's output
@@ -106,14 +108,16 @@ class Panel:
     def _ipython_display_(self) -> None:
         data, metadata = self.picture()
         self.screen.value = data["text/html"]
-        row = widgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"})
+        controls = [_with_readout(control) for control in self.controls.values()]
+        row = widgets.HBox(controls, layout={"flex_flow": "row wrap"})
         lid = [widgets.HTML(fold(""), layout={"margin": "0"})] if self.folded else []
         live = widgets.VBox([*lid, row, self.screen]).add_class("rec-live")
+        atexit.register(live.close)  # or the controls would stay after the kernel is shut down
         view = {"version_major": 2, "version_minor": 0, "model_id": live.model_id}
         display({WIDGET_VIEW: view}, raw=True)
 
         names = escape(", ".join(control.description for control in self.controls.values()))
-        note = f"<p><i>A saved picture. Run this cell to get the controls: {names}.</i></p>"
+        note = f"<p><i>This is a saved picture. To get the controls ({names}), {RUN_ALL}.</i></p>"
         still = fold(note + data["text/html"]) if self.folded else note + data["text/html"]
         saved = f'<div class="rec-saved">{still}{ONE_AT_A_TIME}{OPEN_ON_SLIDES}</div>'
         display(data | {"text/html": saved}, metadata=metadata, raw=True)
@@ -125,8 +129,20 @@ def fold(html: str) -> str:
 
 
 def _setting(control: widgets.Widget, value: Any) -> str:
-    shown = f"{value:,g}" if isinstance(value, float) else value
-    return f"{control.description}: {shown}"
+    return f"{control.description}: {_in_words(value)}"
+
+
+def _in_words(value: Any) -> str:
+    return f"{value:,g}" if isinstance(value, float) else str(value)
+
+
+def _with_readout(control: widgets.Widget) -> widgets.Widget:
+    """Put a slider's value beside it. The kernel writes that, so it agrees with the picture."""
+    if not isinstance(control, widgets.SelectionSlider):
+        return control
+    readout = widgets.Label(layout={"width": "72px"})
+    widgets.dlink((control, "value"), (readout, "value"), _in_words)
+    return widgets.HBox([control, readout])
 
 
 def slider(label: str, options: Iterable[Any], start: Any) -> widgets.SelectionSlider:
@@ -134,8 +150,9 @@ def slider(label: str, options: Iterable[Any], start: Any) -> widgets.SelectionS
         description=label,
         options=list(options),
         value=start,
+        readout=False,  # one can type in this readout, but the slider does not follow
         style={"description_width": "initial"},
-        layout={"width": "420px"},
+        layout={"width": "348px"},
     )
 
 

@@ -35,7 +35,7 @@ def test_a_panel_shows_a_widget_and_a_picture_that_needs_no_kernel(monkeypatch):
     live, saved = shown
     assert list(live) == [panel_module.WIDGET_VIEW]
     assert "Precision 0.60" in saved["text/plain"] and pixels(saved).shape == (420, 960, 3)
-    assert "Run this cell" in saved["text/html"] and panel.screen.value in saved["text/html"]
+    assert "Run All Cells" in saved["text/html"] and panel.screen.value in saved["text/html"]
     panel.controls["k"].value = 20
     assert "Precision 0.40" in panel.screen.value
 
