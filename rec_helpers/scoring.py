@@ -116,7 +116,9 @@ def metrics_at(k: int, added: Any = None) -> list[Metric]:
         if any(name in (metric.column, metric.label, COUNT) for metric in metrics):
             raise ValueError(f"{name!r} is a built-in metric's name. Give yours another.")
         formula = partial(Hits.apply, function=function, name=name)
-        meaning = "a measure of your own, averaged over the users"
+        meaning = (
+            "a measure written for this test, given as the average per user and test period"
+        )
         metrics.append(Metric(name, name, meaning, formula, bounds=None))
     return metrics
 

@@ -30,6 +30,9 @@ class SurpriseModel:
     def fit(self, train: pd.DataFrame) -> "SurpriseModel":
         train = one_per_pair(train[["user", "item", "rating"]])
         limits.check_before(self.algorithm, train)
+        self.factor = limits.whole_number_factor(self.algorithm, train["rating"])
+        if self.factor > 1:
+            train = train.assign(rating=(self.factor * train["rating"]).round())
         if hasattr(self.algorithm, "verbose"):
             self.algorithm.verbose = False
         reader = Reader(rating_scale=(train["rating"].min(), train["rating"].max()))
@@ -50,8 +53,8 @@ class SurpriseModel:
     def score(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         if self.fast_scores:
             return self.fast_scores(positions(self.users, users), positions(self.items, items))
-        item_ids, estimate = np.asarray(items).tolist(), self.algorithm.predict
-        rows = ([estimate(u, i, clip=False).est for i in item_ids] for u in users.tolist())
+        item_ids = np.asarray(items).tolist()
+        rows = ([self._estimate(user, item) for item in item_ids] for user in users.tolist())
         return np.array(list(rows), dtype=float)
 
     def score_pairs(self, pairs: pd.DataFrame) -> np.ndarray:
@@ -61,7 +64,7 @@ class SurpriseModel:
         scores, others = np.empty(len(pairs)), pairs[~fast]
         scores[fast] = from_block(self.score, pairs[fast])
         scores[~fast] = [
-            self.algorithm.predict(user, item, clip=False).est
+            self._estimate(user, item)
             for user, item in zip(others["user"].tolist(), others["item"].tolist(), strict=True)
         ]
         return scores
@@ -75,3 +78,6 @@ class SurpriseModel:
                 estimates[rows] = self.score_pairs(pairs.take(rows))
                 bar.update(len(rows))
         return estimates
+
+    def _estimate(self, user: object, item: object) -> float:
+        return float(self.algorithm.predict(user, item, clip=False).est) / self.factor

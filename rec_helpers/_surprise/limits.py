@@ -8,7 +8,6 @@ import pandas as pd
 from surprise import NMF, SVD, AlgoBase, CoClustering, KNNBasic, SlopeOne, SVDpp
 from surprise.prediction_algorithms.knns import SymmetricAlgo
 
-from rec_helpers._core.checks import warn
 from rec_helpers._core.memory import check_memory
 
 # How many square matrices each similarity holds while it is computed.
@@ -33,12 +32,20 @@ def check_before(algorithm: AlgoBase, train: pd.DataFrame) -> None:
             f"{name} has k={algorithm.k} and min_k={algorithm.min_k}, and would average no "
             "neighbours, which divides by zero. Pass 1 or more for both."
         )
-    if isinstance(algorithm, CoClustering | SlopeOne) and (train["rating"].astype(float) % 1).any():
-        warn(
-            f"{name} truncates ratings to whole numbers, so it reads 3.5 as 3 and its errors grow. "
-            "Multiply the ratings and the threshold so that they are whole, as 2 does for half "
-            "stars, or use another algorithm."
-        )
+
+
+def whole_number_factor(algorithm: AlgoBase, ratings: pd.Series) -> int:
+    """Return what to multiply the ratings by. Two algorithms would read 3.5 as 3."""
+    if not isinstance(algorithm, CoClustering | SlopeOne):
+        return 1
+    for factor in (1, 2, 4, 10, 100):
+        scaled = factor * ratings.to_numpy(float)
+        if np.allclose(scaled, scaled.round()):
+            return factor
+    raise ValueError(
+        f"{type(algorithm).__name__} can learn only from ratings in whole steps. Round them to two "
+        "decimals or fewer, or use another algorithm."
+    )
 
 
 @contextmanager
@@ -62,7 +69,7 @@ def check_after(algorithm: AlgoBase) -> None:
     low, high = algorithm.trainset.rating_scale
     if isinstance(algorithm, NMF):
         if (low < 0 or high > 5) and _misses_the_mean(algorithm):
-            warn(
+            raise ValueError(
                 f"NMF has not settled on ratings from {low:g} to {high:g}: its factors are "
                 "positive, and start at a size that suits a scale of 1 to 5. Rescale the ratings "
                 "and the threshold to that, or use SVD."

@@ -73,7 +73,7 @@ def _replace(
     new, old = figures(*contest.values.loc[[choice, baseline]])
     reason = [
         f"{_tested(contest)} {choice} clearly beat {baseline} on {contest.metric.label}, with "
-        f"{new} against {old}. That difference is too large to be luck."
+        f"{new} against {old}. A difference this large is unlikely to be luck."
     ]
     others = gaps.index[gaps["verdict"] == BETTER].drop(choice)
     if close := [model for model in others if not contest.beats(choice, model)]:

@@ -77,19 +77,21 @@ def test_svd_that_diverges_on_play_counts_names_the_cause():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("kind", [CoClustering, SlopeOne])
-def test_half_stars_that_would_be_truncated_are_named(kind):
-    rh.fit(kind(), TRAIN)
-    with pytest.warns(UserWarning, match="truncates ratings to whole numbers"):
-        rh.fit(kind(), TRAIN.assign(rating=TRAIN["rating"] / 2))
+def test_half_stars_are_not_truncated(kind):
+    model = kind(random_state=0) if kind is CoClustering else kind()
+    whole, halves = (rh.fit(model, TRAIN.assign(rating=TRAIN["rating"] / n)) for n in (1, 2))
+    np.testing.assert_allclose(rh.predict(halves, TRAIN), rh.predict(whole, TRAIN) / 2)
+    with pytest.raises(ValueError, match="whole steps"):
+        rh.fit(model, TRAIN.assign(rating=TRAIN["rating"] / 7))
 
 
 @pytest.mark.filterwarnings("error")
-def test_nmf_off_its_scale_is_named():
+def test_nmf_off_its_scale_is_refused():
     rng = np.random.default_rng(0)
     users, items = np.nonzero(rng.random((40, 40)) < 0.4)
     stars = pd.DataFrame({"user": users, "item": items, "rating": rng.integers(1, 6, len(users))})
     rh.fit(NMF(random_state=0), stars)
-    with pytest.warns(UserWarning, match="NMF has not settled on ratings from 20 to 100"):
+    with pytest.raises(ValueError, match="NMF has not settled on ratings from 20 to 100"):
         rh.fit(NMF(random_state=0), stars.assign(rating=20 * stars["rating"]))
 
 
