@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from inspect import getdoc, isfunction
 from typing import Any, Literal
 
 import numpy as np
@@ -116,9 +117,8 @@ def metrics_at(k: int, added: Any = None) -> list[Metric]:
         if any(name in (metric.column, metric.label, COUNT) for metric in metrics):
             raise ValueError(f"{name!r} is a built-in metric's name. Give yours another.")
         formula = partial(Hits.apply, function=function, name=name)
-        meaning = (
-            "a measure written for this test, given as the average per user and test period"
-        )
+        said = isfunction(function) and getdoc(function) or "a measure written for this test"
+        meaning = f"the average, per user and test period, of this: {said.rstrip('.')}"
         metrics.append(Metric(name, name, meaning, formula, bounds=None))
     return metrics
 

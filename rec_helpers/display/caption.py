@@ -11,10 +11,18 @@ from rec_helpers._core.fitted import has
 from rec_helpers._core.split import NEW_ITEMS, CodedSplit
 from rec_helpers._core.subsets import FromLikes
 from rec_helpers._core.words import counted, listed
+from rec_helpers.baselines import BuyAgain, MostPopular, RandomRanker
 from rec_helpers.evaluator import Evaluator, Scores
+from rec_helpers.item_models import EASE, ItemKNN
 from rec_helpers.judging import FEWEST_USERS, Contest
 from rec_helpers.scoring import find_metric
 
+ABOUT = {
+    MostPopular: "offers what most users chose",
+    BuyAgain: "offers what that user chose most often",
+    RandomRanker: "offers items at random",
+    **dict.fromkeys([EASE, ItemKNN], "offers items that are often chosen with that user's own"),
+}
 ORDER_IN_TIME = {
     True: "Training saw the test's future, which a live model cannot do.",
     False: "Training did not see the test's future.",
@@ -31,6 +39,7 @@ class Method:
     saw_future: bool | None
     k: int
     main_metric: str  # the one to show for each segment
+    about: dict[Any, str]  # what each built-in model does
     offer_new: list[Any]  # the models that can score new items
     unlisted: dict[Any, int]  # for each model, the users who got no list
 
@@ -49,6 +58,7 @@ def describe(
         name: int((~own.tables["ranking"].index.isin(own.lists["user"].unique())).sum())
         for name, own in scores.items()
     }
+    about = {name: _about(model) for name, model in models.items()}
     offer_new = [name for name, model in models.items() if has(model, "new_items")]
     sentences = [
         f"Top {options.k} of {first.ranked}; liked means a rating of "
@@ -66,7 +76,9 @@ def describe(
         (m for m in first.metrics if m.kind == "weighted"), find_metric("ndcg", first.metrics)
     )
     said = [sentence for sentence in sentences if isinstance(sentence, str) and sentence]
-    return Method(_data(splits), said, saw_future, options.k, main.label, offer_new, unlisted)
+    return Method(
+        _data(splits), said, saw_future, options.k, main.label, about, offer_new, unlisted
+    )
 
 
 def verdicts(contests: Mapping[str, Contest]) -> list[str]:
@@ -89,6 +101,13 @@ def verdicts(contests: Mapping[str, Contest]) -> list[str]:
     for (leader, rivals), labels in still_open.items():
         sentences.append(f"On {_metrics(labels, contests)}, {leader} has not beaten {rivals}.")
     return sentences
+
+
+def _about(model: Any) -> str:
+    model = model.model if type(model) is FromLikes else model
+    if type(model) is MostPopular and model.days:
+        return f"offers what most users chose in the last {model.days:g} days"
+    return ABOUT.get(type(model), "")
 
 
 def _metrics(labels: list[str], contests: Mapping[str, Contest]) -> str:
@@ -119,7 +138,7 @@ def _data(splits: Sequence[CodedSplit]) -> str:
         f"{counted(len(whole.train) + len(whole.whole_test), 'row')} from "
         f"{counted(len(users), 'user')} on {counted(len(items), 'item')}"
         f"{_period([whole.train, whole.whole_test])}. The models were tested on "
-        f"{counted(sum(map(len, tests)), 'row')} that they had not seen{_period(tests)}."
+        f"{counted(sum(map(len, tests)), 'row')} that were hidden from them{_period(tests)}."
     )
 
 

@@ -7,11 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rec_helpers._core.split import NEWCOMERS, WITH_HISTORY
+from rec_helpers._core.split import FIRST_TIME, NEW_ITEMS, NEWCOMERS, REPEATS, WITH_HISTORY
 from rec_helpers._core.words import counted, listed
 from rec_helpers.decision import BETTER, WORSE, challenge
 from rec_helpers.display.caption import Method
-from rec_helpers.judging import FEWEST_USERS, Contest
+from rec_helpers.judging import FEWEST_USERS, TOO_CLOSE, Contest
+
+WHERE = {
+    WITH_HISTORY: "For users who had been here before",
+    NEWCOMERS: "For users who were here for the first time",
+    REPEATS: "On items that a user chose again",
+    FIRST_TIME: "On items that a user had never chosen before",
+    NEW_ITEMS: "On items that nobody had chosen before",
+}
 
 
 def figures(*numbers: float, sign: str = "") -> list[str]:
@@ -42,7 +50,7 @@ def words(
         headline, reason, step = _replace(choice, baseline, gaps, contest)
     else:
         headline, reason, step = _keep(baseline, gaps, contest)
-    reason += _in_parts(choice, baseline, apart)
+    reason += _in_parts(choice, baseline, gaps, apart)
 
     if method.saw_future is not False:
         reason.append(
@@ -83,7 +91,7 @@ def _replace(
         )
     step = (
         f"Show {choice} to a random part of your users and {baseline} to the rest (an A/B test). "
-        f"Switch only if {choice} does better there too."
+        f"Fix the length of that trial first, and switch only if {choice} does better there too."
     )
     return f"Take {choice} to a live test", reason, step
 
@@ -92,7 +100,8 @@ def _keep(baseline: Any, gaps: pd.DataFrame, contest: Contest) -> tuple[str, lis
     label, still_open = contest.metric.label, gaps[gaps["verdict"] != WORSE]
     if still_open.empty:
         reason = [f"{_tested(contest)} {baseline} clearly beat every other model on {label}."]
-        return f"Keep {baseline}", reason, "Change nothing. Test again when there is a new model."
+        step = f"Go on using {baseline}. Test again when one of the other models has been improved."
+        return f"Keep {baseline}", reason, step
     closest = still_open.index[0]
     new, old, most = figures(*contest.values.loc[[closest, baseline]], still_open["high"].iloc[0])
     reason = [
@@ -112,14 +121,21 @@ def _tested(contest: Contest) -> str:
     return f"In a test on the past records of {len(contest.per_user):,} users,"
 
 
-def _in_parts(choice: Any, baseline: Any, apart: Mapping[str, Contest]) -> list[str]:
-    """Point out a part of the test whose result is the opposite of the whole's."""
+def _in_parts(
+    choice: Any, baseline: Any, gaps: pd.DataFrame, apart: Mapping[str, Contest]
+) -> list[str]:
+    """Point out a part of the test whose result is not that of the whole."""
     sentences = []
     for part, contest in apart.items():
-        verdicts = challenge(contest, baseline)["verdict"]
-        where = f"{'For' if part in (WITH_HISTORY, NEWCOMERS) else 'On'} {part} alone"
+        verdicts, where = challenge(contest, baseline)["verdict"], f"{WHERE[part]}, however,"
         if choice != baseline and verdicts.loc[choice] == WORSE:
-            sentences.append(f"{where}, however, {choice} is clearly worse than {baseline}.")
-        if choice == baseline and len(better := verdicts.index[verdicts == BETTER]):
-            sentences.append(f"{where}, however, {listed(better)} clearly beat {baseline}.")
+            sentences.append(f"{where} {choice} is clearly worse than {baseline}.")
+        elif choice == baseline and len(better := verdicts.index[verdicts == BETTER]):
+            sentences.append(f"{where} {listed(better)} clearly beat {baseline}.")
+        elif part == WITH_HISTORY and NEWCOMERS in apart:
+            decided = gaps.index[gaps["verdict"] == WORSE] if choice == baseline else [choice]
+            if close := [model for model in decided if verdicts.loc[model] == TOO_CLOSE]:
+                sentences.append(
+                    f"{where} this test cannot tell {listed(close, 'or')} from {baseline}."
+                )
     return sentences

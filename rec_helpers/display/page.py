@@ -23,7 +23,7 @@ MARK = b'<meta name="generator" content="rec_helpers">'
 COLOURS = {BETTER: "#0072B2", WORSE: "#D55E00"}
 MEANINGS = {
     split.WITH_HISTORY: "The models knew something that these users had chosen before.",
-    split.NEWCOMERS: "The models knew nothing about these users.",
+    split.NEWCOMERS: "The models knew nothing about these users, so most gave them the same list.",
     split.REPEATS: "Here only the items that a user chose again count.",
     split.FIRST_TIME: "Here only the items that a user had never chosen before count.",
     split.NEW_ITEMS: "Here only the items that nobody had chosen before count.",
@@ -90,7 +90,7 @@ def _part(name: str, contest: Contest, baseline: Any) -> dict[str, Any]:
     verdicts, rows = challenge(contest, baseline)["verdict"], []
     for model in contest.standings if contest.values.any() else []:
         is_same = contest.per_user[model].equals(contest.per_user[baseline])
-        verdict = "" if model == baseline else "the same" if is_same else verdicts.loc[model]
+        verdict = "" if model == baseline else "the same result" if is_same else verdicts.loc[model]
         rows.append((model, *figures(contest.values.loc[model]), verdict))
     users = counted(len(contest.per_user), "user")
     return {"name": name, "meaning": MEANINGS[name], "users": users, "rows": rows}

@@ -28,7 +28,9 @@ def test_on_real_ratings_it_is_the_replay_of_lesson_10_with_tuned_baselines(rati
     by_hand = rh.cross_validate(models, rh.time_windows(ratings), cold=rh.MostPopular())
     assert list(found.table) == ["Mine", *BASELINES]
     assert_frame_equal(found.table[list(models)], by_hand.table)
-    assert found.decide(metric="ndcg", baseline="Popular lately").choice == "Popular lately"
+    decision = found.decide(metric="ndcg", baseline="Popular lately")
+    assert decision.choice == "Popular lately"
+    assert "For users who had been here before, however, this test cannot" in decision.reason
     newcomers = found.segments["newcomers"].table.loc["NDCG@10"]
     assert newcomers["Mine"] == newcomers["Popular"] != newcomers["Popular lately"]
     assert "NDCG@10, users with a history" in repr(found)

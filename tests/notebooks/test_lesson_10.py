@@ -66,7 +66,8 @@ class TestThroughTime(EveryLesson):
         assert "Winner: Buy again" in says(panel) and "Winner: Popular" in says(panel, habit=0.1)
 
     def test_the_page_follows_the_result(self, lesson):
-        assert "It opens with: Keep Popular lately" in lesson.said
+        (decision,) = (each for each in lesson.outputs if isinstance(each, rh.Decision))
+        assert decision.choice == "Popular lately" and "Saved replay_decision" in lesson.said
 
 
 @pytest.fixture(scope="module")

@@ -73,7 +73,7 @@ def test_it_names_its_data_and_period_and_shows_each_part(tmp_path):
         "First-time items",
         "New items",
     ]
-    assert "On first-time items alone, however, Buy again is clearly worse" in page.p.text
+    assert "never chosen before, however, Buy again is clearly worse" in page.p.text
 
 
 @pytest.mark.parametrize(
