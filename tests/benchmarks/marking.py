@@ -30,9 +30,10 @@ FAULTS = {2: "return 0.123", 5: "return (", 7: "while True: pass"}
 
 def submission(lesson, number):
     """Return a notebook, and the score that it should get."""
+    notebook = students.unsolved(lesson, whole=True, present=True)
     if number % 10 == 9:
-        return students.unsolved(lesson, whole=True), 0
-    notebook = students.solved(lesson, whole=True)
+        return notebook, 0
+    students.with_solutions(notebook)
     answers = [cell for cell in notebook.cells if "exercise" in cells.tags(cell)]
     functions = [cell for cell in answers if cell.source.startswith("def ")]
     if not functions or number % 10 not in FAULTS:

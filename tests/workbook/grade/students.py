@@ -1,4 +1,8 @@
-"""Invented submissions: the lessons as a student might hand them in."""
+"""Invented submissions: the lessons as a student might hand them in.
+
+They are release 1.1's, unless `present` is asked for, so that editing a lesson breaks no test of
+the marker. `mark` and `rows` leave out the note that says so.
+"""
 
 import copy
 import csv
@@ -21,13 +25,15 @@ from rec_workbook.grade.submissions import read_submission
 PRECISION = "def precision(recommended, relevant, k):\n"
 RIGHT_PRECISION = PRECISION + "    return len(set(recommended[:k]) & relevant) / k"
 LESSON_02 = {"cutoff_by_hand", "precision", "recall", "mean_recall"}
+FROM_1_1 = "Made from release 1.1."
 ROOT = Path(__file__).parents[3]
 LESSONS = sorted(ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))
 
 
 @cache
-def _lesson(number):
-    return nbformat.read(next(p for p in LESSONS if int(p.name[:2]) == number), as_version=4)
+def _lesson(number, present):
+    folder = ROOT if present else ROOT / "tests/release/format_2"
+    return nbformat.read(next(folder.glob(f"notebooks/{number:02d}_*.ipynb")), as_version=4)
 
 
 def without_demonstrations(notebook):
@@ -42,18 +48,31 @@ def without_demonstrations(notebook):
     return notebook
 
 
-def unsolved(number, whole=False):
+def unsolved(number, whole=False, present=False):
     """Return a lesson with its stubs as they came, whatever has been typed in this checkout."""
-    notebook = copy.deepcopy(_lesson(number))
-    stubs = next(e for e in editions() if int(e.lesson[:2]) == number).original.stubs
+    notebook, wanted = copy.deepcopy(_lesson(number, present)), (number, "" if present else "1.1")
+    stubs = next(e for e in editions() if (int(e.lesson[:2]), e.release) == wanted).original.stubs
     for cell in notebook.cells:
         cell.source = stubs.get(cell.id, cell.source)
     return notebook if whole else without_demonstrations(notebook)
 
 
-def solved(number, whole=False):
-    """Return a lesson with each folded solution typed into its stub, and the right letters."""
-    notebook, stub = unsolved(number, whole), None
+def solved(number):
+    """Return a lesson with its stored answers, but with no id, and so with the usual numbers."""
+    notebook = without_demonstrations(copy.deepcopy(_lesson(number, False)))
+    for cell in notebook.cells:
+        cell.source = cells.without_student(cell.source)
+        if "problem" in cells.tags(cell):
+            exercise = cells.call_in(cell.source)[1]
+            answer, numbers = answer_cell(notebook, exercise), EXERCISES[exercise].numbers()
+            pairs = zip(cells.defined_names(answer.source), numbers, strict=True)
+            answer.source = "\n".join(f"{name} = {number.right}" for name, number in pairs)
+    return notebook
+
+
+def with_solutions(notebook):
+    """Type each folded solution of a present lesson into its stub, and the right letters."""
+    stub = None
     for cell in notebook.cells:
         if "exercise" in cells.tags(cell):
             stub = cell
@@ -107,7 +126,9 @@ def mark_all(notebooks, ids=None, seconds=120, megabytes=2000, **limits):
 
 
 def mark(notebook, **options):
-    return mark_all([notebook], **options)[0]
+    (marks,) = mark_all([notebook], **options)
+    marks.notes = [note for note in marks.notes if note != FROM_1_1]
+    return marks
 
 
 def earned(marks):
@@ -140,4 +161,5 @@ def archive(files):
 
 def rows():
     with open("marks.csv", encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+        sheet = list(csv.DictReader(file))
+    return [row | {"note": row["note"].removeprefix(FROM_1_1).strip()} for row in sheet]

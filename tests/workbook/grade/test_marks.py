@@ -33,6 +33,7 @@ from .students import (
     unsolved,
     with_cells,
     with_id,
+    with_solutions,
 )
 
 FOR_AB12 = "my_precision = 3 / 3\nmy_recall = 3 / 7"  # test_checker.py shows that id's problem
@@ -48,8 +49,8 @@ def before_check(notebook, exercise, *sources):
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_every_lesson_earns_all_when_solved_and_nothing_when_not(path):
-    for make, status in ((solved, "right"), (unsolved, "waiting")):
-        notebook = make(int(path.name[:2]))
+    blank = unsolved(int(path.name[:2]), present=True)
+    for notebook, status in ((with_solutions(copy.deepcopy(blank)), "right"), (blank, "waiting")):
         result = mark(notebook)
         assert (result.lesson, result.notes) == (path.stem, [])
         assert statuses(result.exercises) == [status] * count(notebook, "exercise")
@@ -279,7 +280,7 @@ def test_a_slow_experiment_is_interrupted_and_what_it_defined_is_kept():
 def test_a_student_who_breaks_the_checker_costs_the_others_nothing():
     breaks = "from rec_workbook.grade import checking\nchecking.asdict = lambda _: {'status': 1}"
     broken, other = mark_all([with_cells(solved(0), breaks, at=0), solved(0)])
-    assert "broke the checker" in broken.notes[0] and earned(other) == {"rank_of"}
+    assert "broke the checker" in broken.notes[-1] and earned(other) == {"rank_of"}
 
 
 def test_a_notebook_has_a_time_limit_too(monkeypatch):
