@@ -53,7 +53,10 @@ class Lesson:
         given = {(each.cell, each.key) for each in self.given_program()}
         program = []
         for cell in self.notebook.cells:
+            is_edited = not self.original.is_unedited(cell)
+            # Whoever changes one setting has also chosen to keep the others in its cell.
+            is_chosen = "settings" in cells.tags(cell)
             for each in statements.split(cell.source, cell.id) if cell.cell_type == "code" else ():
-                each.own = not self.original.is_unedited(cell) and (cell.id, each.key) not in given
+                each.own = is_edited and (is_chosen or (cell.id, each.key) not in given)
                 program.append(each)
         return program

@@ -10,7 +10,7 @@ from collections.abc import Collection, Sequence
 
 from nbformat import NotebookNode
 
-from rec_workbook import cells, homework, own_code
+from rec_workbook import cells, homework, migrations, own_code
 from rec_workbook.lesson import Lesson
 from rec_workbook.originals import STAMP, Original
 from rec_workbook.statements import Statement
@@ -72,9 +72,12 @@ def merge(
         for each in statements:
             each.cell = cell.id
         program += statements
+    if mine.original.lesson == migrations.LESSON:
+        migrations.migrate(program, programs[mine])
     own_code.put_in_force(program, programs[mine], new_program)
     dropped = mine.original.exercises().keys() - new.original.exercises().keys()
     notes += own_code.complete(program, [*programs.values(), new_program], dropped)
+    notes += own_code.unused(program, programs[mine])
 
     merged.cells = []
     for cell, _ in placed:

@@ -104,6 +104,16 @@ def complete(program: Program, sources: list[Program], exercises: Collection[str
     return notes
 
 
+def unused(program: Program, old: Program) -> list[str]:
+    """Return notes on the learner's variables that the lesson used to read, and no longer does."""
+    written = {name for each in old if each.own for name in each.defines | each.changes}
+    was_read, is_read = (
+        {n for each in p for n in each.reads - each.changes} for p in (old, program)
+    )
+    names = sorted(written & was_read - is_read)
+    return [f"the lesson no longer uses your `{name}`." for name in names]
+
+
 def _defined(program: Program) -> set[str]:
     return {name for each in program for name in each.defines}
 

@@ -8,7 +8,7 @@ from rec_workbook.errors import exit_on_error
 from rec_workbook.files import notebook_bytes, read_notebook, write_whole
 from rec_workbook.lesson import Lesson
 from rec_workbook.merge import merge
-from rec_workbook.originals import Original
+from rec_workbook.originals import Original, original_of
 
 
 @exit_on_error("rec-merge")
@@ -22,7 +22,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     except ValueError:  # failing would stop the pull for every other file
         print("A notebook is left as it is, because one of its versions cannot be read.")
         return
-    original = Original.of("", base)
+    known = original_of(base, "")
+    original = Original.of(known.lesson if known else "", base)
     original.restore_ids(new)
     merged, notes = merge(Lesson(mine, original), new)
     write_whole(args.mine, notebook_bytes(merged))

@@ -159,3 +159,8 @@ def test_two_changes_to_one_statement_are_both_made_if_they_can_be(mine, expecte
 def test_the_releases_code_is_not_disturbed(edits, new, expected):
     names = run(updated(OLD | new, **edits)[0])
     assert {name: names[name] for name in expected} == expected
+
+
+def test_a_variable_that_has_lost_its_effect_is_named():
+    assert "no longer uses your `best`" in updated(after_tuning="best = 'small'")[1]
+    assert "no longer uses" not in updated(settings="K = 3\nSEED = 1")[1]

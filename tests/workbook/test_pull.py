@@ -16,7 +16,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from rec_workbook import places, pull
 from rec_workbook.cells import STUB_TAGS, tags
 from rec_workbook.files import notebook_bytes, read_notebook
-from rec_workbook.folders import Folder
+from rec_workbook.folders import GIT_ATTRIBUTES, NO_LINE_MERGES, Folder
 
 SEEDS = range(50)
 
@@ -150,3 +150,7 @@ def test_with_an_unreadable_version_the_students_file_stays(tmp_path, base, dama
     contents = list(map(notebook_bytes, (base, *random_edits(base, 0))))
     contents[damaged] = b""
     assert merge(tmp_path, *contents) == contents[1].decode()
+
+
+def test_the_workbooks_own_repository_is_protected_like_a_copy():
+    assert (places.source_folder() / GIT_ATTRIBUTES).read_bytes() == NO_LINE_MERGES
