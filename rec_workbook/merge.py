@@ -77,7 +77,8 @@ def merge(
     own_code.put_in_force(program, programs[mine], new_program)
     dropped = mine.original.exercises().keys() - new.original.exercises().keys()
     notes += own_code.complete(program, [*programs.values(), new_program], dropped)
-    notes += own_code.unused(program, programs[mine])
+    not_answers = [each for each in programs[mine] if each.cell not in mine.original.stubs]
+    notes += own_code.unused(program, not_answers)
 
     merged.cells = []
     for cell, _ in placed:

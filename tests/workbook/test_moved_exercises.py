@@ -101,6 +101,7 @@ def test_half_of_a_split_lesson_joins_a_copy_that_was_limited(release, tmp_path)
     assert STUDENT in (folder / SHARPER).read_text("utf-8")
     assert "def preference" not in str([c.source for c in read_notebook(folder / ONLINE).cells])
     assert f"{SHARPER}: your answer to preference has moved here from {ONLINE}" in report
+    assert "no longer uses" not in report
 
 
 def test_each_exercise_keeps_the_id_that_it_was_answered_for(release, tmp_path):
