@@ -17,7 +17,7 @@ from rec_helpers.item_models import EASE, ItemKNN
 from rec_helpers.judging import FEWEST_USERS, Contest
 from rec_helpers.scoring import find_metric
 
-ABOUT = {
+ABOUT: dict[type, str] = {
     MostPopular: "offers what most users chose",
     BuyAgain: "offers what that user chose most often",
     RandomRanker: "offers items at random",
