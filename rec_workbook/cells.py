@@ -8,8 +8,8 @@ from nbformat import NotebookNode
 
 from rec_workbook.hyperlinks import without_dead_links
 
-# A learner is meant to type in these cells, and a homework copy puts them back as they were.
-STUB_TAGS = {"exercise", "check", "problem"}
+# These hold a learner's answers or what comes of them. A homework copy puts them back as they were.
+STUB_TAGS = {"exercise", "check", "problem", "lab-run", "conclusion"}
 STUDENT_LINE = re.compile(r"^STUDENT\s*=[ \t]*(?P<id>\"[^\"\n]*\"|'[^'\n]*'|[^\s#]*)", re.MULTILINE)
 CALL = re.compile(r"^\s*(?P<function>check|problem)\(\s*[\"'](?P<name>\w+)[\"']", re.MULTILINE)
 # Not parsed as Python, because half-finished answers often are not.

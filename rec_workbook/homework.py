@@ -5,7 +5,7 @@ import contextlib
 import re
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from rec_workbook import cells
 from rec_workbook.originals import Original
@@ -24,7 +24,8 @@ def reset(notebook: NotebookNode, original: Original) -> list[str]:
     for place, cell in enumerate(notebook.cells):
         if cell.id in original.stubs:
             n_reset += cell.source != original.stubs[cell.id]
-            stub = new_code_cell(original.stubs[cell.id], id=cell.id, metadata=cell.metadata)
+            make = new_markdown_cell if "conclusion" in cells.tags(cell) else new_code_cell
+            stub = make(original.stubs[cell.id], id=cell.id, metadata=cell.metadata)
             notebook.cells[place] = stub
             continue
         if cells.tags(cell) & cells.STUB_TAGS:
@@ -56,7 +57,7 @@ def show_problems(notebook: NotebookNode) -> None:
 
 
 def _added_answers(notebook: NotebookNode, original: Original) -> list[NotebookNode]:
-    """Return the added code cells that touch an exercise, define its answer or check it."""
+    """Return added code that touches, answers or checks an exercise, and text by a conclusion."""
     calls = {cells.call_in(stub) for stub in original.stubs.values()} - {None}
     checks = [cell.source for cell in notebook.cells if "check" in cells.tags(cell)]
     names = {name for stub in original.stubs.values() for name in cells.defined_names(stub)}
@@ -64,7 +65,7 @@ def _added_answers(notebook: NotebookNode, original: Original) -> list[NotebookN
 
     def is_answer(place: int, cell: NotebookNode) -> bool:
         defined, call = set(cells.defined_names(cell.source)), cells.call_in(cell.source)
-        if call in calls or defined & names:
+        if cell.cell_type == "code" and (call in calls or defined & names):
             return True
         if cells.tags(cell) & cells.STUB_TAGS:  # an exercise of the teacher's own
             return False
@@ -72,12 +73,14 @@ def _added_answers(notebook: NotebookNode, original: Original) -> list[NotebookN
             next((each for each in side if each.id in original.fingerprints), cell)
             for side in (reversed(notebook.cells[:place]), notebook.cells[place:])
         ]
+        if cell.cell_type != "code":
+            return any("conclusion" in cells.tags(each) for each in neighbours)
         parts = cells.STUB_TAGS | {"hint", "solution"}
         return bool(call or defined & checked or any(cells.tags(n) & parts for n in neighbours))
 
     return [
         cell
         for place, cell in enumerate(notebook.cells)
-        if cell.cell_type == "code" and cell.source and cell.id not in original.fingerprints
+        if cell.source and cell.id not in original.fingerprints
         if is_answer(place, cell)
     ]

@@ -10,6 +10,13 @@ from rec_workbook.originals import Original
 from rec_workbook.statements import Statement
 
 
+def retired_exercises() -> set[str]:
+    """Return the exercises that no lesson has now, but that can still be checked and marked."""
+    from rec_helpers.teaching.exercises import RETIRED  # slow, and often not needed
+
+    return RETIRED
+
+
 @dataclass(eq=False)
 class Lesson:
     notebook: NotebookNode
@@ -36,6 +43,15 @@ class Lesson:
                         parts["answer"] = cell
             if not all(map(self.original.is_unedited, parts.values())):
                 found[name] = parts
+        return found
+
+    @cached_property
+    def retired(self) -> set[str]:
+        """The ids of the statement, answer and check of each retired exercise that was begun."""
+        found, ids = set(), list(self.original.fingerprints)
+        for name in (name for name in self.answered if name in retired_exercises()):
+            parts = self.original.exercises()[name].values()
+            found |= {*parts, ids[min(map(ids.index, parts)) - 1]}
         return found
 
     def student_line(self) -> str | None:

@@ -11,7 +11,7 @@ from collections.abc import Collection, Sequence
 from nbformat import NotebookNode
 
 from rec_workbook import cells, homework, migrations, own_code
-from rec_workbook.lesson import Lesson
+from rec_workbook.lesson import Lesson, retired_exercises
 from rec_workbook.originals import STAMP, Original
 from rec_workbook.statements import Statement
 
@@ -76,6 +76,7 @@ def merge(
         migrations.migrate(program, programs[mine])
     own_code.put_in_force(program, programs[mine], new_program)
     dropped = mine.original.exercises().keys() - new.original.exercises().keys()
+    dropped = {name for name in dropped if name not in retired_exercises()}
     notes += own_code.complete(program, [*programs.values(), new_program], dropped)
     not_answers = [each for each in programs[mine] if each.cell not in mine.original.stubs]
     notes += own_code.unused(program, not_answers)
@@ -118,6 +119,11 @@ def _kept(
     for cell in map(copy.deepcopy, mine.notebook.cells):
         if cell.id in taken:
             last = taken[cell.id]
+        elif cell.id in mine.retired - gone:
+            kept[last].append(cell)
+            cell.metadata.pop("tags", None)
+            if call := cells.call_in(cell.source):
+                notes.append(f"the lesson no longer has the exercise {call[1]}. Yours is kept.")
         elif cell.id not in gone and not mine.original.is_unedited(cell):
             kept[last].append(cell)
             if cell.id in mine.original.fingerprints:

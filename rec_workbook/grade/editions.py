@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
 
+from rec_helpers.teaching.exercises import RETIRED
 from rec_workbook import originals, places
-from rec_workbook.cells import defined_names, fingerprint
+from rec_workbook.cells import defined_names, fingerprint, tags
 from rec_workbook.files import read_notebook
 from rec_workbook.grade.code import check_calls
 from rec_workbook.originals import Original
@@ -26,6 +28,8 @@ class Edition:
     release: str  # empty for the present one
     original: Original
     present_cells: list[NotebookNode]  # of the lesson that has this name today
+    # The retired exercises that an update kept in the notebook, and the edition that had each.
+    kept: dict[str, "Edition"] = field(default_factory=dict)
 
     @property
     def lesson(self) -> str:
@@ -35,7 +39,8 @@ class Edition:
     def checks(self) -> dict[str, tuple[str, ...]]:
         """What the check cell of each exercise and question passes."""
         calls = (call for stub in self.original.stubs.values() for call in check_calls(stub))
-        return {call.exercise: call.arguments for call in calls}
+        kept = {name: older.checks[name] for name, older in self.kept.items()}
+        return {call.exercise: call.arguments for call in calls} | kept
 
     @cached_property
     def given(self) -> set[str]:
@@ -61,7 +66,21 @@ class Edition:
             for call in check_calls(self.original.stubs.get(id, "")):
                 if heading:
                     found[call.exercise], heading = (heading[1], heading[2]), None
+        for name, older in self.kept.items():
+            found |= {key: text for key, text in older.wordings(notebook).items() if key == name}
         return found
+
+    def conclusion(self, notebook: list[NotebookNode]) -> str | None:
+        """Return the text that stands in the place of the lab's conclusion, or None for no lab."""
+        ids, given = list(self.original.fingerprints), list(self.original.fingerprints.values())
+        marked = (cell.id for cell in self.present_cells if "conclusion" in tags(cell))
+        if (place := next((ids.index(id) for id in marked if id in ids), None)) is None:
+            return None
+        above = [n for n, cell in enumerate(notebook) if fingerprint(cell) in given[:place]]
+        below = notebook[max(above, default=-1) + 1 :]
+        between = takewhile(lambda cell: fingerprint(cell) not in given[place + 1 :], below)
+        texts = (c for c in between if c.cell_type != "code" and fingerprint(c) != given[place])
+        return "\n\n".join(cell.source for cell in texts).strip()
 
 
 @cache
@@ -97,4 +116,9 @@ def recognise(notebook: list[NotebookNode]) -> Edition:
     lessons_with = Counter(feature for _, feature in pairs)
     if sum(lessons_with[feature] == 1 for feature in features & best.features) < ENOUGH_FEATURES:
         raise ValueError("This is not one of the workbook's lessons.")
-    return best
+    kept: dict[str, Edition] = {}
+    for older in sorted(editions(), key=lambda edition: len(features & edition.features)):
+        names = (older.checks.keys() & RETIRED) - best.checks.keys()
+        if older.lesson == best.lesson:
+            kept |= {name: older for name in sorted(names) if f"check {name}" in features}
+    return replace(best, kept=kept)

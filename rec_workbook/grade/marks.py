@@ -40,6 +40,7 @@ class Marks:
     student: str = ""
     exercises: dict[str, Answer] = field(default_factory=dict)
     questions: dict[str, Answer] = field(default_factory=dict)
+    conclusion: str | None = None  # of the lab, if the lesson has one. It earns no point.
     notes: list[str] = field(default_factory=list)
 
 
@@ -95,6 +96,7 @@ def _fetch_data(cells: list[NotebookNode]) -> None:
 def _fill_in(marks: Marks, edition: Edition, run: NotebookRun) -> None:
     cells = marks.submission.cells
     wordings = edition.wordings(cells)
+    marks.conclusion = edition.conclusion(cells)
     marks.lesson, marks.student = edition.lesson, run.last_id
     marks.notes += [f"Made from release {edition.release}."] if edition.release else []
     for name in edition.checks:

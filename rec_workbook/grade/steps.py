@@ -41,7 +41,9 @@ def own_cells(notebook: list[NotebookNode]) -> list[NotebookNode]:
 
 
 def plan(notebook: list[NotebookNode], edition: Edition) -> Iterator[Step]:
-    sources = [cell.source for cell in notebook if cell.cell_type == "code"]
+    # A lab's run on the real data is slow, and earns nothing.
+    runs = {cell.source for cell in edition.present_cells if "lab-run" in tags(cell)}
+    sources = [c.source for c in notebook if c.cell_type == "code" and c.source not in runs]
     own = {cell.source for cell in own_cells(notebook)}
     calls = {call.exercise: call for source in sources for call in check_calls(source)}
     exercises = [name for name in edition.checks if not is_question(name)]

@@ -139,6 +139,11 @@ def attempt(function: Function, case: Case, read: Reader, rules: Rules | None = 
         return Attempt(case, trouble=trouble, line=call.line, raised=type(error))
     if result is ...:
         return Attempt(case, ...)
+    if rules and rules.keeps_tables and not all(map(_is_unchanged, case, call.arguments)):
+        raise Halt(
+            "Your function changes its argument, so it would also change the lesson's own table. "
+            "Start with a copy, such as table = table.copy(), and change that."
+        )
     if result is None:
         cause = "Printing is not returning." if terminal.printed else "Is a return missing?"
         trouble = f"Your function returned None. {cause} End it with return and the result."
@@ -198,6 +203,10 @@ def show(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.7g}"
     return repr(value.tolist() if isinstance(value, np.ndarray | pd.Series) else value)
+
+
+def _is_unchanged(before: Any, after: Any) -> bool:
+    return not isinstance(before, pd.DataFrame | pd.Series) or before.equals(after)
 
 
 def _has_labels(table: pd.DataFrame | pd.Series) -> bool:

@@ -44,6 +44,7 @@ class Write:
     read: Reader = read_number
     refuses: Sequence[Function] = ()
     allows: Sequence[Function] = ()  # the only ready-made helpers that an answer may call
+    keeps_tables: bool = False  # whether it must leave its arguments as they were
     sizes: Sequence[int] = SIZES  # of the random cases
     containers: Sequence[Callable[[Any], Any]] = ()  # other types that the arguments may come in
 
@@ -52,7 +53,8 @@ class Write:
             return Verdict(
                 "wrong", "Pass the function itself: its name, with no brackets after it."
             )
-        return self.judge(answers[0], None if self.given else Rules(self.right, self.allows))
+        rules = Rules(self.right, self.allows, self.keeps_tables)
+        return self.judge(answers[0], None if self.given else rules)
 
     def judge(self, function: Function, rules: Rules | None = None) -> Verdict:
         rng = Random(0)

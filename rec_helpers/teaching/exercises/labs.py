@@ -14,3 +14,4 @@ class Step(Write):
     """A function to write in pandas. It gets fewer cases, as each takes some milliseconds."""
 
     sizes: Sequence[int] = (1, 2, 3, 4, 6) * 3
+    keeps_tables: bool = True  # as it is then run on the lesson's own

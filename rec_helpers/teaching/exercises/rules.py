@@ -1,4 +1,4 @@
-"""Which ready-made functions an answer may call."""
+"""What an answer may not do, such as call a ready-made function."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -8,12 +8,14 @@ from typing import Any
 
 # Every function in these is refused, so that a neighbour cannot stand in for the one to write.
 READY_MADE = ("rec_helpers.", "surprise.accuracy", "sklearn.metrics")
+_OURS = (f"{__package__}.lesson_", f"{__package__}.lab_")
 
 
 @dataclass(frozen=True)
 class Rules:
     right: Callable[..., Any]
     allows: Sequence[Callable[..., Any]]
+    keeps_tables: bool
 
     def refusal(self, frame: FrameType) -> str:
         """Name the function that has just been called, if an answer may not use it."""
@@ -24,8 +26,9 @@ class Rules:
             return "the checker's own answer" if frame.f_code is code_of(self.right) else ""
         allowed = [code_of(helper) for helper in self.allows]
         caller: FrameType | None = frame
-        while caller:  # an allowed helper may call others
-            if any(caller.f_code is code for code in allowed):
+        while caller:  # an allowed helper may call others, as may a function of the checker's own
+            is_ours = str(caller.f_globals.get("__name__")).startswith(_OURS)
+            if is_ours or any(caller.f_code is code for code in allowed):
                 return ""
             caller = caller.f_back
         return f"the helper {frame.f_code.co_qualname.removesuffix('.__init__')}"
