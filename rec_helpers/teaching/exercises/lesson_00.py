@@ -31,12 +31,18 @@ EXERCISES = {
         "c",
         a="Accuracy counts the liked songs, and both playlists hold the same ones.",
         b="A listener who stops after three songs hears different music from each.",
-        c="A share of right answers cannot see order. Lesson 03 has metrics that can.",
+        c="A share of right answers ignores the order. Lesson 03 has metrics that use it.",
     ),
     "empty_cell": Question(
         "b",
-        a="They may love it, or never have heard of it. A dislike would be a low rating.",
-        b="Missing is not negative, and every evaluation has to live with that.",
+        a="They may love it, or they may not know it. A dislike would be a low rating.",
+        b="A missing rating is not a dislike. This limits every offline evaluation.",
         c="The mean is one guess at the rating. The empty cell is no evidence for it.",
+    ),
+    "kind_of_recommender": Question(
+        "c",
+        a="Content-based filtering needs descriptions of the products, and this shop has none.",
+        b="Explicit feedback is a stated opinion, such as a rating. A purchase is an action.",
+        c="It learns from what other customers did, and a purchase is a recorded action.",
     ),
 }

@@ -14,11 +14,9 @@ from rec_helpers.teaching.exercises.attempts import Case, Function
 from rec_helpers.teaching.exercises.by_hand import ByHand, Inputs, Number
 from rec_helpers.teaching.exercises.functions import Mistake, Write
 
-_CANCEL = "Errors of opposite sign are cancelling: too high on one song hides too low on another."
-_NO_ROOT = (
-    "This is the mean squared error, in squared stars. One step is left to get back to stars."
-)
-_TOTAL = "This is a total, which grows with the number of ratings. The metric is built on a mean."
+_CANCEL = "Positive and negative errors are cancelling each other. Remove the signs first."
+_NO_ROOT = "This is the mean squared error, in squared stars. Which step turns that into stars?"
+_TOTAL = "This is a total, which grows with the number of ratings. The metric uses a mean."
 
 
 def _error_metric(right: Function, praise: str, *mistakes: Mistake) -> Write:
@@ -84,7 +82,7 @@ EXERCISES = {
         work=_hand_work,
         usual=([5, 3, 4, 1], [4, 4, 4, 5]),
         draw=_hand_draw,
-        praise="The largest errors are what lift RMSE above MAE.",
+        praise="RMSE is above MAE because it gives more weight to the largest errors.",
     ),
     "mae": _error_metric(
         mae,
@@ -102,7 +100,7 @@ EXERCISES = {
             lambda a, p: abs(p[0] - a[0]) / len(a),
         ),
         Mistake(
-            "You are squaring the errors. MAE weighs each by its plain size.",
+            "You are squaring the errors. MAE uses their sizes, without squaring.",
             rmse,
             lambda a, p: rmse(a, p) ** 2,
         ),
@@ -113,9 +111,9 @@ EXERCISES = {
         Mistake(_NO_ROOT, lambda a, p: np.mean((p - a) ** 2)),
         Mistake(_CANCEL, lambda a, p: abs(np.mean(p - a)), lambda a, p: np.mean(p - a) ** 2),
         Mistake(_TOTAL, lambda a, p: np.linalg.norm(p - a), lambda a, p: np.sum((p - a) ** 2)),
-        Mistake("This equals MAE: a root taken before the mean just undoes the square.", mae),
+        Mistake("This equals MAE: a root taken before the mean only undoes the square.", mae),
         Mistake(
-            "You divide after taking the root. Read the formula from the inside out.",
+            "You divide after taking the root. Take the mean first, and the root last.",
             lambda a, p: np.linalg.norm(p - a) / len(a),
         ),
     ),
@@ -124,15 +122,15 @@ EXERCISES = {
         given=lambda errors: np.mean([_root_mean_square(own) for own in errors.values()]),
         example=({"Ana": [0.5, -0.5, 0.5], "Ben": [2.0]},),
         random_case=_errors_by_user,
-        praise="A mean of RMSEs is not the RMSE of the whole.",
+        praise="That is the micro average. The mean of the users' RMSEs is the macro average.",
         mistakes=[
             Mistake(
-                "The root now comes last, but a user with one rating still weighs as much as a "
-                "user with a hundred.",
+                "The root now comes last, but this is still a macro average: a user with one "
+                "rating counts as much as a user with a hundred.",
                 lambda e: _root_mean_square([_root_mean_square(own) for own in e.values()]),
             ),
             Mistake(
-                "Every rating now weighs the same, but the root is still taken too early.",
+                "Every rating now counts equally, but the root is still taken too early.",
                 lambda e: np.mean([_root_mean_square(own) for own in e.values() for _ in own]),
             ),
             Mistake(_NO_ROOT, lambda e: np.mean(np.square(list(chain(*e.values()))))),
@@ -140,14 +138,14 @@ EXERCISES = {
     ),
     "same_mae": Question(
         "b",
-        a="Squaring removes the sign, so neither metric tells too high from too low.",
+        a="Squaring removes the sign, so RMSE cannot show whether estimates are too high.",
         b="With equal MAE, a higher RMSE means that the errors are more uneven.",
         c="The average size of the errors is the MAE, and that is the same for both.",
     ),
     "half_a_star": Question(
         "a",
-        a="Error metrics and order answer different questions.",
-        b="Adding the same amount to every estimate swaps no two of them.",
-        c="Estimates that were right on average are now too high on average, and RMSE sees that.",
+        a="The errors grow, but a list depends only on the order of the estimates.",
+        b="Adding the same amount to every estimate does not change their order.",
+        c="Estimates that were right on average are now too high on average, so RMSE rises.",
     ),
 }

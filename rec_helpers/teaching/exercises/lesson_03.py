@@ -21,11 +21,11 @@ from rec_helpers.teaching.exercises.lesson_02 import NOT_CUT
 Gains = dict[str, int]
 
 _OFF_BY_ONE = (
-    "The discount is off by one. A gain at rank 1 keeps its full worth, and one at rank 2 does not."
+    "The discount is off by one rank. It should be 1 at rank 1, and 0.631 at rank 2."
 )
 _RETRIEVED = (
-    "Your ideal list is built from the retrieved items, so what the model missed costs nothing. "
-    "The best possible list may use any relevant item."
+    "Your ideal list is made from the recommended items, so what the model missed does not lower "
+    "the score. Make it from all the relevant items."
 )
 _IDEAL_NOT_CUT = "Your ideal list is not cut at K, so even a perfect top K cannot score 1."
 _SHIFTED: list[Callable[[int], float]] = [
@@ -124,7 +124,7 @@ EXERCISES = {
         work=_hand_work,
         usual=([0, 1, 1], 4),
         draw=_hand_draw,
-        praise="More likes than slots: the ideal list is K hits.",
+        praise="There are more than K relevant items, so the ideal list has K hits.",
     ),
     "dcg": Write(
         right=lambda gains, k: _dcg(gains, k),
@@ -183,7 +183,7 @@ EXERCISES = {
                 lambda r, g, k: ndcg_at_k(r, set(g), k),
             ),
             Mistake(
-                "Your misses vanish, so the hits below move up. A miss keeps its rank.",
+                "You remove the misses, so the hits below them move up. A miss keeps its rank.",
                 lambda r, g, k: ndcg_at_k([item for item in r if item in g], g, k),
                 lambda r, g, k: ndcg_at_k([item for item in r[:k] if item in g], g, k),
             ),
@@ -199,14 +199,14 @@ EXERCISES = {
     ),
     "perfect_ndcg": Question(
         "b",
-        a="With thirty likes and ten slots, twenty stay unfound. The ideal list is cut at K too.",
+        a="A list of ten cannot contain thirty films. The ideal list is cut at K too.",
         b="NDCG compares with the best list of that length, while recall counts all the likes.",
         c="The ideal list is cut at K as well, so a top ten full of likes does reach 1.",
     ),
     "which_metric": Question(
         "c",
         a="Recall@10 is the same whether the hit comes first or tenth.",
-        b="MAE scores predicted stars, and this listener meets only an order.",
+        b="MAE scores predicted stars, and this listener sees only a list.",
         c="Only the wait for the first hit matters here, and that is what MRR measures.",
     ),
 }

@@ -37,27 +37,27 @@ def one_outlier() -> Panel:
 
 
 def one_probability(liked: list[int]) -> Panel:
-    """MAE and the Brier score of giving every song the same chance of being liked."""
-    chances = [n / 20 for n in range(21)]
-    absolute = {p: mae(liked, [p] * len(liked)) for p in chances}
-    brier = {p: rmse(liked, [p] * len(liked)) ** 2 for p in chances}
+    """MAE and the Brier score of giving every song the same probability of being liked."""
+    probabilities = [n / 20 for n in range(21)]
+    absolute = {p: mae(liked, [p] * len(liked)) for p in probabilities}
+    brier = {p: rmse(liked, [p] * len(liked)) ** 2 for p in probabilities}
 
     def stage() -> Chart:
-        chart = Chart("MAE rewards overconfidence; the Brier score rewards the true chance")
+        chart = Chart("MAE rewards false certainty; the Brier score rewards the true probability")
         ax = chart.subplots()
-        ax.plot(chances, list(absolute.values()), "--", color=INK, label="MAE")
-        ax.plot(chances, list(brier.values()), color=PURPLE, label="Brier score")
+        ax.plot(probabilities, list(absolute.values()), "--", color=INK, label="MAE")
+        ax.plot(probabilities, list(brier.values()), color=PURPLE, label="Brier score")
         ax.legend(loc="upper right")
-        ax.set(xlim=(-0.02, 1.02), ylim=(0, None), xticks=chances[::2], title=" ")
-        ax.set(xlabel="Predicted chance of a like", ylabel="Error (lower is better)")
+        ax.set(xlim=(-0.02, 1.02), ylim=(0, None), xticks=probabilities[::2], title=" ")
+        ax.set(xlabel="Predicted probability of a like", ylabel="Error (lower is better)")
         return chart
 
-    def draw(ax: Axes, chance: float) -> str:
-        ax.axvline(chance, color=SKY, linewidth=1.5)
-        ax.plot(chance, absolute[chance], "o", color=INK, markersize=10)
-        ax.plot(chance, brier[chance], "o", color=PURPLE, markersize=10)
-        words = f"MAE {absolute[chance]:.3f}, Brier score {brier[chance]:.3f}"
+    def draw(ax: Axes, probability: float) -> str:
+        ax.axvline(probability, color=SKY, linewidth=1.5)
+        ax.plot(probability, absolute[probability], "o", color=INK, markersize=10)
+        ax.plot(probability, brier[probability], "o", color=PURPLE, markersize=10)
+        words = f"MAE {absolute[probability]:.3f}, Brier score {brier[probability]:.3f}"
         headline(ax, words)
         return words
 
-    return Panel(stage, draw, chance=slider("Predicted chance", chances, 0.7))
+    return Panel(stage, draw, probability=slider("Predicted probability", probabilities, 0.7))

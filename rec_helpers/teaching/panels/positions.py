@@ -15,7 +15,7 @@ def move_one_hit() -> Panel:
     discounts = {"1 / log2(rank + 1)": "log2", "1 / rank": "reciprocal"}
 
     def stage() -> Chart:
-        chart = Chart("The lower the hit, the less it earns; the discount sets how much less")
+        chart = Chart("The discount says how much a hit counts at each rank")
         ax = chart.subplots()
         ax.set(xlim=(0.4, 10.6), ylim=(0, 1.05), xticks=RANKS, title=" ")
         ax.set(xlabel="Rank", ylabel="Discount (weight of a hit)")
@@ -51,7 +51,7 @@ def move_the_favourite() -> Panel:
         return [measure(rock.playlist(rank), rock.GAINS, 10) for measure in measures.values()]
 
     def stage() -> Chart:
-        chart = Chart("Which metrics notice when the favourite moves down?")
+        chart = Chart("Which metrics change when the favourite moves down?")
         songs, bars = chart.subplots(1, 2)
         songs.set(xlim=(0.4, 10.6), ylim=(0, 3.2), xticks=RANKS, yticks=range(4), title=" ")
         songs.set(xlabel="Rank", ylabel="Gain of the song")

@@ -2,7 +2,12 @@
 
 from rec_helpers.teaching.plots.beyond_accuracy import by_activity, who_gets_shown
 from rec_helpers.teaching.plots.bias import fame_and_liking
-from rec_helpers.teaching.plots.first_look import long_tail, rating_scale, two_playlists
+from rec_helpers.teaching.plots.first_look import (
+    interaction_matrix,
+    long_tail,
+    rating_scale,
+    two_playlists,
+)
 from rec_helpers.teaching.plots.history import newcomers, windows
 from rec_helpers.teaching.plots.online import false_winners, gaps_by_luck, narrowing
 from rec_helpers.teaching.plots.results import (
@@ -11,6 +16,7 @@ from rec_helpers.teaching.plots.results import (
     gaps,
     scoreboard,
     scores_by_user,
+    training_and_test_error,
 )
 from rec_helpers.teaching.plots.strong import by_split, leads, more_looks, searches
 
@@ -23,6 +29,7 @@ __all__ = [
     "fame_and_liking",
     "gaps",
     "gaps_by_luck",
+    "interaction_matrix",
     "leads",
     "long_tail",
     "more_looks",
@@ -32,6 +39,7 @@ __all__ = [
     "scoreboard",
     "scores_by_user",
     "searches",
+    "training_and_test_error",
     "two_playlists",
     "who_gets_shown",
     "windows",

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import ListedColormap
 from matplotlib.ticker import PercentFormatter
 
 from rec_helpers.data import rock
-from rec_helpers.display.charts import GREY, PURPLE, SKY, Chart, styled
+from rec_helpers.display.charts import GREY, INK, PURPLE, SKY, Chart, styled
 
 
 @styled()
@@ -32,7 +33,7 @@ def two_playlists(a: list[str], b: list[str]) -> Chart:
 def rating_scale(ratings: pd.DataFrame) -> Chart:
     """How often each rating is given."""
     shares = ratings["rating"].value_counts(normalize=True).sort_index()
-    title = f"The commonest rating is {shares.idxmax():g} stars"
+    title = f"The most common rating is {shares.idxmax():g} stars"
     chart = Chart(title, f"A bar chart; that rating is {shares.max():.0%} of all.", height=3.4)
     ax = chart.subplots()
     bars = ax.bar([f"{stars:g}" for stars in shares.index], shares, color=SKY)
@@ -44,11 +45,28 @@ def rating_scale(ratings: pd.DataFrame) -> Chart:
 
 
 @styled()
+def interaction_matrix(ratings: pd.DataFrame) -> Chart:
+    """The part of the matrix for some users and films chosen at random, with its ratings dark."""
+    rng = np.random.default_rng(42)
+    users = rng.choice(ratings["user"].unique(), 50, replace=False)
+    films = rng.choice(ratings["item"].unique(), 170, replace=False)
+    own = ratings[ratings["user"].isin(users)]
+    rated = pd.crosstab(own["user"], own["item"]).reindex(users, columns=films, fill_value=0) > 0
+    title = "A random part of the interaction matrix: each dark cell is a rating"
+    chart = Chart(title, f"Of {rated.size:,} cells, {rated.sum().sum():,} are dark.", height=3.5)
+    ax = chart.subplots()
+    ax.imshow(rated, cmap=ListedColormap(["#F2F2F2", INK]), interpolation="nearest")
+    ax.set(xlabel=f"{len(films)} films", ylabel=f"{len(users)} users", xticks=[], yticks=[])
+    ax.spines[:].set_visible(False)
+    return chart
+
+
+@styled()
 def long_tail(ratings: pd.DataFrame) -> Chart:
     """Each film's number of ratings, from the most rated to the least."""
     counts = ratings["item"].value_counts().to_numpy()
     head = int(np.searchsorted(counts.cumsum(), counts.sum() / 2)) + 1
-    title = f"{head / len(counts):.0%} of the films collect half of all the ratings"
+    title = f"{head / len(counts):.0%} of the films have half of all the ratings"
     chart = Chart(title, "A curve that drops steeply into a long, flat tail.", height=3.6)
     ax, places = chart.subplots(), np.arange(1, len(counts) + 1)
     ax.fill_between(places[:head], counts[:head], color=PURPLE, label=f"the head: {head:,} films")

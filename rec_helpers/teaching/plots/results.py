@@ -26,7 +26,7 @@ def estimates_by_rating(predictions: Sequence[Any]) -> Chart:
     low, high = spread.index[[0, -1]]
     alt = f"The median estimate is {spread.at[low, 0.5]:.1f} for ratings of {low:g}, "
     alt += f"and {spread.at[high, 0.5]:.1f} for ratings of {high:g}."
-    chart = Chart("SVD plays safe: its estimates stay near the middle", alt)
+    chart = Chart("SVD's estimates stay near the mean rating", alt)
     ax = chart.subplots()
     ax.plot([low, high], [low, high], "--", color=GREY, label="a perfect model")
     ax.plot(spread[0.5], "-o", color=BLUE, label="SVD's median estimate")
@@ -38,11 +38,34 @@ def estimates_by_rating(predictions: Sequence[Any]) -> Chart:
 
 
 @styled()
+def training_and_test_error(by_strength: pd.DataFrame) -> Chart:
+    """SVD's RMSE, from a table with a row for each set and a column for each regularisation."""
+    rows = (
+        f"{name}: {', '.join(map('{:.2f}'.format, own))}" for name, own in by_strength.iterrows()
+    )
+    title = "Without regularisation, SVD overfits the training set"
+    chart = Chart(title, f"RMSE, from the weakest to the strongest. {'; '.join(rows)}.")
+    ax, strengths = chart.subplots(), [f"{strength:g}" for strength in by_strength]
+    for name, colour, line, lift in [
+        ("test set", BLUE, "-o", 9),
+        ("training set", GREY, "--o", -19),
+    ]:
+        ax.plot(strengths, by_strength.loc[name], line, color=colour, label=f"on the {name}")
+        for place, error in enumerate(by_strength.loc[name]):
+            label = f"{error:.3f}"
+            ax.annotate(label, (place, error), (0, lift), textcoords="offset points", ha="center")
+    ax.margins(x=0.08, y=0.18)
+    ax.legend(loc="lower right")
+    ax.set(xlabel="Strength of the regularisation (reg_all)", ylabel="RMSE (lower is better)")
+    return chart
+
+
+@styled()
 def scores_by_user(per_user: Mapping[str, pd.DataFrame]) -> Chart:
     """A histogram of the users' NDCG for each model."""
     zeros = {model: f"{(own['ndcg'] == 0).mean():.0%} score 0" for model, own in per_user.items()}
     alt = "; ".join(f"{model}: {share}" for model, share in zeros.items())
-    chart = Chart("The mean hides many users who get nothing", f"{alt}.", height=3.6)
+    chart = Chart("Many users get no hit, which the mean does not show", f"{alt}.", height=3.6)
     axes = chart.subplots(1, len(per_user), sharey=True, squeeze=False)[0]
     for ax, (model, own), colour in zip(axes, per_user.items(), colours_of(per_user), strict=True):
         ax.hist(own["ndcg"], bins=np.linspace(0, 1, 21), color=colour, rwidth=0.9)

@@ -71,7 +71,7 @@ def forgets_to_sort(history, threshold):
         ("dcg", lambda g, k: dcg(g[:k], offset=1), "off by one"),
         ("dcg", lambda g, k: sum(g[:k] / np.log2(np.arange(1, len(g[:k]) + 1))), "off by one"),
         ("dcg", lambda g, k: dcg(g), "below rank K"),
-        ("ndcg", lambda r, g, k: ndcg(r, g, k, [g.get(i, 0) for i in r[:k]]), "retrieved items"),
+        ("ndcg", lambda r, g, k: ndcg(r, g, k, [g.get(i, 0) for i in r[:k]]), "recommended items"),
         ("ndcg", lambda r, g, k: ndcg(r, g, k, g.values()), "not cut at K"),
         ("ndcg", lambda r, g, k: ndcg(r, g, k, sorted(g.values())[-k:], 3), "off by one"),
         ("hide_last_like", hides_the_last_row, "disliked item"),
@@ -92,7 +92,7 @@ def test_a_crash_does_not_hide_the_main_mistake():
         return dcg(got) / dcg(sorted(got, reverse=True))
 
     verdict = check("ndcg", own_hits_as_ideal)
-    assert verdict.message.startswith("Your ideal list is built from the retrieved items")
+    assert verdict.message.startswith("Your ideal list is made from the recommended items")
     assert "ZeroDivisionError" in verdict.message and "return dcg(got) / dcg(" in verdict.details
 
 
