@@ -15,8 +15,12 @@ class TestStartHere(EveryLesson):
         stars = lesson.ratings["rating"]
         assert (stars >= 4).mean() > 2 * (stars <= 2).mean()
 
-    def test_the_grid_is_nearly_empty_so_saying_no_is_accurate(self, lesson):
+    def test_the_interaction_matrix_is_nearly_empty_so_saying_no_is_accurate(self, lesson):
         assert lesson.filled < 0.1 and lesson.share_of_yes < 0.05
+
+    def test_the_picture_of_the_matrix_is_about_as_full_as_the_whole(self, lesson):
+        cells = lesson.plots.interaction_matrix(lesson.ratings).axes[0].images[0].get_array()
+        assert 0.5 < cells.mean() / lesson.filled < 2
 
     def test_a_few_films_collect_half_the_ratings(self, lesson):
         counts = lesson.ratings["item"].value_counts()

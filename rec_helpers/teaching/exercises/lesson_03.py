@@ -20,14 +20,14 @@ from rec_helpers.teaching.exercises.lesson_02 import NOT_CUT
 
 Gains = dict[str, int]
 
-_OFF_BY_ONE = (
+OFF_BY_ONE = (
     "The discount is off by one rank. It should be 1 at rank 1, and 0.631 at rank 2."
 )
-_RETRIEVED = (
+RETRIEVED = (
     "Your ideal list is made from the recommended items, so what the model missed does not lower "
     "the score. Make it from all the relevant items."
 )
-_IDEAL_NOT_CUT = "Your ideal list is not cut at K, so even a perfect top K cannot score 1."
+IDEAL_NOT_CUT = "Your ideal list is not cut at K, so even a perfect top K cannot score 1."
 _SHIFTED: list[Callable[[int], float]] = [
     lambda rank: log2(rank + 2),
     lambda rank: log2(max(rank, 2)),
@@ -96,7 +96,7 @@ def _hand_work(hits: list[int], n_liked: int) -> list[Number]:
         Number(
             f"DCG@{k}",
             dcg,
-            *((_dcg(hits, k, divisor), _OFF_BY_ONE) for divisor in _SHIFTED),
+            *((_dcg(hits, k, divisor), OFF_BY_ONE) for divisor in _SHIFTED),
             (
                 _dcg(hits, k, lambda rank: 1 / log2(rank + 1)),
                 "Multiply by a discount. It is already 1 / log2(rank + 1).",
@@ -107,8 +107,8 @@ def _hand_work(hits: list[int], n_liked: int) -> list[Number]:
         Number(
             f"NDCG@{k}",
             dcg / _dcg([1] * n_liked, k),
-            (dcg / _dcg(_best(hits), k), _RETRIEVED),
-            (dcg / _dcg([1] * n_liked, n_liked), _IDEAL_NOT_CUT),
+            (dcg / _dcg(_best(hits), k), RETRIEVED),
+            (dcg / _dcg([1] * n_liked, n_liked), IDEAL_NOT_CUT),
         ),
     ]
 
@@ -137,7 +137,7 @@ EXERCISES = {
         edges=[([], 3), ([0, 0], 2), ([2], 5)],
         praise="That is DCG@K.",
         mistakes=[
-            Mistake(_OFF_BY_ONE, *map(_dcg_with, _SHIFTED), _dcg_with(log2), _dcg_with(np.log2)),
+            Mistake(OFF_BY_ONE, *map(_dcg_with, _SHIFTED), _dcg_with(log2), _dcg_with(np.log2)),
             Mistake(NOT_CUT, lambda gains, k: _dcg(gains, len(gains))),
             Mistake(
                 "You multiply by the logarithm, so that lower ranks count for more.",
@@ -161,17 +161,17 @@ EXERCISES = {
         praise="That is NDCG@K, as trec_eval computes it.",
         mistakes=[
             Mistake(
-                _RETRIEVED,
+                RETRIEVED,
                 _ndcg_with(lambda r, g, k: _dcg(_best(_got(r[:k], g)), k)),
                 _ndcg_with(lambda r, g, k: _dcg(_best(_got(r, g)), k)),
             ),
-            Mistake(_IDEAL_NOT_CUT, _ndcg_with(lambda r, g, k: _dcg(_best(g.values()), len(g)))),
+            Mistake(IDEAL_NOT_CUT, _ndcg_with(lambda r, g, k: _dcg(_best(g.values()), len(g)))),
             Mistake(
                 "Your ideal list is not in the best order. Where does the largest gain belong?",
                 _ndcg_with(lambda r, g, k: _dcg(g.values(), k)),
                 _ndcg_with(lambda r, g, k: _dcg(sorted(g.values()), k)),
             ),
-            Mistake(_OFF_BY_ONE, *map(_shifted_ndcg, _SHIFTED)),
+            Mistake(OFF_BY_ONE, *map(_shifted_ndcg, _SHIFTED)),
             Mistake(
                 NOT_CUT,
                 lambda r, g, k: _dcg(_got(r, g), len(r)) / _dcg(_best(g.values()), k),

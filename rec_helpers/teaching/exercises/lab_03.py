@@ -1,0 +1,173 @@
+"""Lab 03: NDCG for all users, from a table of lists."""
+
+from functools import partial
+from random import Random
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rec_helpers.teaching.exercises import inputs
+from rec_helpers.teaching.exercises.attempts import Case, Function
+from rec_helpers.teaching.exercises.lab_02 import EXERCISES as LAB_02
+from rec_helpers.teaching.exercises.labs import Mistake, Step, Symptom, read_table
+from rec_helpers.teaching.exercises.lesson_03 import IDEAL_NOT_CUT, OFF_BY_ONE, RETRIEVED
+
+_mark_hits, _EXAMPLE = LAB_02["mark_hits"].right, LAB_02["mark_hits"].example
+_NO_LIKES = "A user with no relevant test item must get no row, because their ideal DCG is 0."
+
+
+def _marked(*case: Any) -> Case:
+    return (_mark_hits(*case)[["user", "item", "rank", "hit"]],)
+
+
+def _likes_case(rng: Random, size: int) -> Case:
+    return inputs.lists_and_test(rng, size)[1:]
+
+
+def _discount(rank: Any) -> Any:
+    return 1 / np.log2(rank + 1)
+
+
+def _dcg_with(discount: Function, marked: pd.DataFrame) -> pd.Series:
+    return (marked["hit"] * discount(marked["rank"])).groupby(marked["user"]).sum()
+
+
+def _dcg_by_user(marked: pd.DataFrame) -> pd.Series:
+    return _dcg_with(_discount, marked)
+
+
+def _likes(test: pd.DataFrame, threshold: float) -> pd.Series:
+    return test.loc[test["rating"] >= threshold, "user"].value_counts()
+
+
+def _all_hits(lengths: pd.Series, discount: Function = _discount) -> pd.Series:
+    """Return the DCG of lists of these lengths that have a hit at every rank."""
+    return lengths.map(lambda length: discount(np.arange(1, length + 1)).sum())
+
+
+def _ideal_dcg_by_user(test: pd.DataFrame, k: int, threshold: float) -> pd.Series:
+    return _all_hits(_likes(test, threshold).clip(upper=k))
+
+
+def _ndcg(*case: Any, users: str = "ideal > 0", formula: str = "dcg / ideal") -> pd.Series:
+    """The defaults are right, and each other choice is a mistake."""
+    marked = _mark_hits(*case)
+    hits = marked.groupby("user")["hit"]
+    parts = {
+        "dcg": _dcg_by_user(marked),
+        "ideal": _ideal_dcg_by_user(*case[1:]),
+        "own_ideal": _all_hits(hits.sum()),
+        "shown": hits.size(),
+    }
+    table = pd.DataFrame(parts).fillna(0).query(users).rename_axis("user")
+    return table.eval(formula).fillna(0)
+
+
+def _ndcg_by_user(lists: pd.DataFrame, test: pd.DataFrame, k: int, threshold: float) -> pd.Series:
+    return _ndcg(lists, test, k, threshold)
+
+
+EXERCISES = {
+    "dcg_by_user": Step(
+        right=_dcg_by_user,
+        read=read_table(keys=["user"], values=["dcg"]),
+        example=_marked(*_EXAMPLE[:2], 3, 4.0),
+        random_case=lambda rng, size: _marked(*inputs.lists_and_test(rng, size + 1)),
+        praise="That is the DCG of every list at once.",
+        mistakes=[
+            Mistake(
+                OFF_BY_ONE,
+                partial(_dcg_with, lambda rank: _discount(rank + 1)),
+                partial(_dcg_with, lambda rank: _discount(rank - 1)),
+            ),
+            Mistake(
+                "Your logarithm has the wrong base. Use np.log2.",
+                partial(_dcg_with, lambda rank: 1 / np.log(rank + 1)),
+            ),
+            Mistake(
+                "You multiply by the logarithm. Divide by it, so that later ranks count for less.",
+                partial(_dcg_with, lambda rank: np.log2(rank + 1)),
+            ),
+            Mistake("The hits are added with no discount.", partial(_dcg_with, lambda rank: 1)),
+            Mistake(
+                "Misses add to the sum too. Multiply each discount by the column hit.",
+                lambda marked: _dcg_by_user(marked.assign(hit=True)),
+            ),
+            Mistake(
+                "Users with no hit have disappeared. Keep the misses, so that their DCG is 0.",
+                lambda marked: _dcg_by_user(marked.query("hit")),
+            ),
+            Mistake(
+                "You take the mean of each user's rows. DCG is their sum.",
+                lambda marked: _dcg_by_user(marked) / marked.groupby("user").size(),
+            ),
+        ],
+    ),
+    "ideal_dcg_by_user": Step(
+        right=_ideal_dcg_by_user,
+        read=read_table(keys=["user"], values=["ideal_dcg"]),
+        example=_EXAMPLE[1:],
+        random_case=_likes_case,
+        praise="The ideal DCG depends on the test set, and not on any model.",
+        mistakes=[
+            Mistake(IDEAL_NOT_CUT, lambda test, k, at: _all_hits(_likes(test, at))),
+            Mistake(
+                "Your ideal list always has K hits, as in RecTools. A user with fewer than K "
+                "relevant items cannot have so many.",
+                lambda test, k, at: _all_hits(_likes(test, at).clip(k, k)),
+            ),
+            Mistake(
+                "The last hit of the ideal list is missing. range(1, n) stops at n − 1.",
+                lambda test, k, at: _all_hits(_likes(test, at).clip(upper=k) - 1),
+            ),
+            Mistake(
+                OFF_BY_ONE,
+                lambda t, k, at: _all_hits(_likes(t, at).clip(upper=k), lambda r: _discount(r + 1)),
+                lambda t, k, at: _all_hits(_likes(t, at).clip(upper=k), lambda r: _discount(r - 1)),
+            ),
+            Mistake(
+                "You use only the discount of the last rank. Add the discounts from rank 1 on.",
+                lambda test, k, at: _discount(_likes(test, at).clip(upper=k)),
+            ),
+            Mistake(
+                "An item is relevant if its rating is at least the argument threshold.",
+                lambda test, k, at: _ideal_dcg_by_user(test, k, 0),
+                lambda test, k, at: _ideal_dcg_by_user(test, k, 4),
+                lambda test, k, at: _ideal_dcg_by_user(test, k, at + 0.01),
+            ),
+            Symptom(_NO_LIKES, lambda yours, t, k, at: len(yours.rows) > len(_likes(t, at)) and (yours.frame["ideal_dcg"] == 0).any()),
+        ],
+    ),
+    "ndcg_by_user": Step(
+        right=_ndcg_by_user,
+        read=read_table(keys=["user"], values=["ndcg"]),
+        example=_EXAMPLE,
+        random_case=inputs.lists_and_test,
+        praise="Your evaluator can now measure the order of a list.",
+        mistakes=[
+            Mistake(
+                "A user who likes something and has no list must score 0, and not be left out. "
+                "Keep every user who has an ideal DCG.",
+                partial(_ndcg, users="ideal > 0 and shown > 0"),
+                partial(_ndcg, users="dcg > 0"),
+            ),
+            Mistake(
+                _NO_LIKES,
+                partial(_ndcg, users="ideal > 0 or shown > 0"),
+                partial(_ndcg, users="shown > 0"),
+            ),
+            Mistake(RETRIEVED, partial(_ndcg, formula="dcg / own_ideal")),
+            Mistake("This is DCG. Divide it by the ideal DCG.", partial(_ndcg, formula="dcg * 1")),
+            Mistake(
+                "The division is the wrong way round. Divide the DCG by the ideal DCG.",
+                partial(_ndcg, formula="ideal / dcg"),
+            ),
+            Symptom(
+                "Some scores are missing (NaN). pandas gives NaN for a user who is in only one of "
+                "two Series. Give the DCG the same users as the ideal DCG, with 0 for those added.",
+                lambda yours, *_: yours.frame.isna().any(axis=None),
+            ),
+        ],
+    ),
+}
