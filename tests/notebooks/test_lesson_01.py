@@ -44,7 +44,10 @@ class TestAccuracy(EveryLesson):
         assert abs(lesson.macro - lesson.micro) > 0.005
 
     def test_no_regularisation_overfits_and_too_much_underfits(self, lesson):
-        on_training, on_test = lesson.by_strength.loc["training set"], lesson.by_strength.loc["test set"]
+        on_training, on_test = (
+            lesson.by_strength.loc["training set"],
+            lesson.by_strength.loc["test set"],
+        )
         assert on_training.is_monotonic_increasing and (on_training < on_test).all()
         assert on_test[[0.02, 0.1]].max() + 0.005 < on_test[[0, 0.5]].min()
 

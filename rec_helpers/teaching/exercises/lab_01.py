@@ -148,9 +148,7 @@ EXERCISES = {
                 "the bias of its item.",
                 lambda train, d: _damped(_from_mean(train), train["user"], d),
             ),
-            Mistake(
-                _NO_MEAN, lambda t, d: _damped(t["rating"] - _of_each_row(t, d), t["user"], d)
-            ),
+            Mistake(_NO_MEAN, lambda t, d: _damped(t["rating"] - _of_each_row(t, d), t["user"], d)),
             Mistake(
                 "You add the item bias. Subtract it, as you subtract the mean.",
                 lambda t, d: _damped(_from_mean(t) + _of_each_row(t, d), t["user"], d),
@@ -190,8 +188,9 @@ EXERCISES = {
             Mistake(
                 "Rows with a new user or item have disappeared. Keep them, with a bias of 0. If "
                 'you use merge, pass how="left".',
-                lambda *case: _estimates(*case, formula="known / known * (mean + item + user)")
-                .dropna(),
+                lambda *case: _estimates(
+                    *case, formula="known / known * (mean + item + user)"
+                ).dropna(),
             ),
             Mistake(
                 "You learn from the test ratings. The mean and the biases must come from train.",

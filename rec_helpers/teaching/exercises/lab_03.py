@@ -136,7 +136,12 @@ EXERCISES = {
                 lambda test, k, at: _ideal_dcg_by_user(test, k, 4),
                 lambda test, k, at: _ideal_dcg_by_user(test, k, at + 0.01),
             ),
-            Symptom(_NO_LIKES, lambda yours, t, k, at: len(yours.rows) > len(_likes(t, at)) and (yours.frame["ideal_dcg"] == 0).any()),
+            Symptom(
+                _NO_LIKES,
+                lambda yours, t, k, at: (
+                    len(yours.rows) > len(_likes(t, at)) and (yours.frame["ideal_dcg"] == 0).any()
+                ),
+            ),
         ],
     ),
     "ndcg_by_user": Step(

@@ -20,9 +20,7 @@ from rec_helpers.teaching.exercises.lesson_02 import NOT_CUT
 
 Gains = dict[str, int]
 
-OFF_BY_ONE = (
-    "The discount is off by one rank. It should be 1 at rank 1, and 0.631 at rank 2."
-)
+OFF_BY_ONE = "The discount is off by one rank. It should be 1 at rank 1, and 0.631 at rank 2."
 RETRIEVED = (
     "Your ideal list is made from the recommended items, so what the model missed does not lower "
     "the score. Make it from all the relevant items."
