@@ -55,6 +55,11 @@ def _user_biases(train: pd.DataFrame, damping: float) -> pd.Series:
     return _damped(_remainders(train, damping), train["user"], damping)
 
 
+def _mean_subtracted_once(train: pd.DataFrame, damping: float) -> pd.Series:
+    by_item = train.groupby("item")["rating"]
+    return (by_item.sum() - train["rating"].mean()) / (by_item.size() + damping)
+
+
 def _estimates(
     train: pd.DataFrame, test: pd.DataFrame, damping: float, formula: str = "mean + item + user"
 ) -> pd.DataFrame:
@@ -128,6 +133,11 @@ EXERCISES = {
             Mistake(
                 "You subtract the mean after adding up. Subtract it from every rating first.",
                 lambda t, d: _damped(t["rating"], t["item"], d) - t["rating"].mean(),
+                _mean_subtracted_once,
+            ),
+            Mistake(
+                "Every bias is 0. Subtract the mean of all ratings, not the item's own mean.",
+                lambda train, d: 0 * _item_biases(train, d),
             ),
             Mistake(
                 "You group by user. This step needs one bias for each item.",
@@ -140,7 +150,7 @@ EXERCISES = {
         read=read_table(keys=["user"], values=["bias"]),
         example=(_TRAIN, 2),
         random_case=_train_case,
-        praise="A user who rates only good films is no longer taken for a generous user.",
+        praise="Rating only good films does not give a user a high bias.",
         mistakes=[
             *_damping_mistakes("user", _remainders),
             Mistake(
@@ -154,7 +164,8 @@ EXERCISES = {
                 lambda t, d: _damped(_from_mean(t) + _of_each_row(t, d), t["user"], d),
             ),
             Mistake(
-                "Your item biases use another damping. Pass damping on to item_biases.",
+                "The item biases that you subtract are not those of step 1 with this damping. "
+                "Use item_biases(train, damping).",
                 lambda train, d: _damped(_remainders(train, 0), train["user"], d),
                 lambda train, d: _damped(_remainders(train, 5), train["user"], d),
             ),

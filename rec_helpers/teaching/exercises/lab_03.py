@@ -127,6 +127,10 @@ EXERCISES = {
                 lambda t, k, at: _all_hits(_likes(t, at).clip(upper=k), lambda r: _discount(r - 1)),
             ),
             Mistake(
+                "This is the number of hits in the ideal list. Add up the discounts of their ranks.",
+                lambda test, k, at: _likes(test, at).clip(upper=k),
+            ),
+            Mistake(
                 "You use only the discount of the last rank. Add the discounts from rank 1 on.",
                 lambda test, k, at: _discount(_likes(test, at).clip(upper=k)),
             ),
