@@ -61,22 +61,21 @@ def _mean_subtracted_once(train: pd.DataFrame, damping: float) -> pd.Series:
 
 
 def _estimates(
-    train: pd.DataFrame, test: pd.DataFrame, damping: float, formula: str = "mean + item + user"
+    biases: Function, train: pd.DataFrame, test: pd.DataFrame, damping: float
 ) -> pd.DataFrame:
-    """The default formula is right, and each other one is a mistake."""
-    parts = {
-        "item": test["item"].map(_item_biases(train, damping)),
-        "user": test["user"].map(_user_biases(train, damping)),
-        "mean": train["rating"].mean(),
-        "test_mean": test["rating"].mean(),
-    }
-    table = pd.DataFrame(parts)
-    table = table.assign(known=table.notna().all(axis=1).astype(float)).fillna(0)
-    return test.assign(estimate=table.eval(formula))
+    """`biases` combines each test row's item bias and user bias, which are NaN if unknown."""
+    item = test["item"].map(_item_biases(train, damping))
+    user = test["user"].map(_user_biases(train, damping))
+    return test.assign(estimate=train["rating"].mean() + biases(item, user))
 
 
 def _predict_ratings(train: pd.DataFrame, test: pd.DataFrame, damping: float) -> pd.DataFrame:
-    return _estimates(train, test, damping)
+    return _estimates(lambda item, user: item.fillna(0) + user.fillna(0), train, test, damping)
+
+
+def _with_mean(mean: float, train: pd.DataFrame, *rest: Any) -> pd.DataFrame:
+    right = _predict_ratings(train, *rest)
+    return right.assign(estimate=right["estimate"] - train["rating"].mean() + mean)
 
 
 def _damping_mistakes(by: str, differences: Function) -> list[Mistake]:
@@ -193,30 +192,22 @@ EXERCISES = {
             Mistake(
                 "If only the user or only the item is new, you lose the other bias too. Fill in "
                 "0 for each missing bias before you add them.",
-                partial(_estimates, formula="mean + known * (item + user)"),
-                partial(_estimates, formula="known * (mean + item + user)"),
+                partial(_estimates, lambda item, user: (item + user).fillna(0)),
             ),
             Mistake(
                 "Rows with a new user or item have disappeared. Keep them, with a bias of 0. If "
                 'you use merge, pass how="left".',
-                lambda *case: _estimates(
-                    *case, formula="known / known * (mean + item + user)"
-                ).dropna(),
+                lambda *case: _estimates(lambda item, user: item + user, *case).dropna(),
             ),
             Mistake(
                 "You learn from the test ratings. The mean and the biases must come from train.",
-                partial(_estimates, formula="test_mean + item + user"),
-                lambda train, test, d: _estimates(test, test, d),
+                lambda train, test, d: _with_mean(test["rating"].mean(), train, test, d),
+                lambda train, test, d: _predict_ratings(test, test, d),
             ),
             Mistake(
                 "A part of the estimate is missing. It is mean + item bias + user bias.",
-                partial(_estimates, formula="item + user"),
-                partial(_estimates, formula="mean + item"),
-                partial(_estimates, formula="mean + user"),
-            ),
-            Mistake(
-                "You subtract the biases. To predict, add them to the mean.",
-                partial(_estimates, formula="mean - item - user"),
+                partial(_with_mean, 0),
+                partial(_estimates, lambda item, user: item.fillna(0)),
             ),
         ],
     ),

@@ -1,8 +1,10 @@
 """Lab 03: NDCG for all users, from a table of lists."""
 
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -50,18 +52,40 @@ def _ideal_dcg_by_user(test: pd.DataFrame, k: int, threshold: float) -> pd.Serie
     return _all_hits(_likes(test, threshold).clip(upper=k))
 
 
-def _ndcg(*case: Any, users: str = "ideal > 0", formula: str = "dcg / ideal") -> pd.Series:
+class _User(NamedTuple):
+    hits: list[int]  # their ranks
+    n_ideal: int
+    has_list: bool
+
+
+def _dcg(ranks: Iterable[int]) -> float:
+    return sum(map(_discount, ranks))
+
+
+def _ratio(user: _User, n_ideal: int) -> float:
+    return _dcg(user.hits) / _dcg(range(1, n_ideal + 1)) if n_ideal else 0.0
+
+
+def _ndcg(
+    lists: pd.DataFrame,
+    test: pd.DataFrame,
+    k: int,
+    threshold: float,
+    counted: Callable[[_User], Any] = lambda user: user.n_ideal,
+    score: Callable[[_User], float] = lambda user: _ratio(user, user.n_ideal),
+) -> pd.Series:
     """The defaults are right, and each other choice is a mistake."""
-    marked = _mark_hits(*case)
-    hits = marked.groupby("user")["hit"]
-    parts = {
-        "dcg": _dcg_by_user(marked),
-        "ideal": _ideal_dcg_by_user(*case[1:]),
-        "own_ideal": _all_hits(hits.sum()),
-        "shown": hits.size(),
-    }
-    table = pd.DataFrame(parts).fillna(0).query(users).rename_axis("user")
-    return table.eval(formula).fillna(0)
+    ratings = zip(test["user"], test["item"], test["rating"], strict=True)
+    liked = {(name, item) for name, item, rating in ratings if rating >= threshold}
+    rows = list(zip(lists["user"], lists["item"], lists["rank"], strict=True))
+    served, likes = set(lists["user"]), Counter(name for name, _ in liked)
+    scores = {}
+    for name in sorted(served | set(likes)):
+        hits = [rank for who, item, rank in rows if who == name and (who, item) in liked]
+        user = _User([rank for rank in hits if rank <= k], min(likes[name], k), name in served)
+        if counted(user):
+            scores[name] = score(user)
+    return pd.Series(scores, dtype=float).rename_axis("user")
 
 
 def _ndcg_by_user(lists: pd.DataFrame, test: pd.DataFrame, k: int, threshold: float) -> pd.Series:
@@ -127,7 +151,7 @@ EXERCISES = {
                 lambda t, k, at: _all_hits(_likes(t, at).clip(upper=k), lambda r: _discount(r - 1)),
             ),
             Mistake(
-                "This is the number of hits in the ideal list. Add up the discounts of their ranks.",
+                "This is the number of hits in the ideal list. Add up their discounts.",
                 lambda test, k, at: _likes(test, at).clip(upper=k),
             ),
             Mistake(
@@ -158,19 +182,22 @@ EXERCISES = {
             Mistake(
                 "A user who likes something and has no list must score 0, and not be left out. "
                 "Keep every user who has an ideal DCG.",
-                partial(_ndcg, users="ideal > 0 and shown > 0"),
-                partial(_ndcg, users="dcg > 0"),
+                partial(_ndcg, counted=lambda user: user.n_ideal and user.has_list),
+                partial(_ndcg, counted=lambda user: user.hits),
             ),
             Mistake(
                 _NO_LIKES,
-                partial(_ndcg, users="ideal > 0 or shown > 0"),
-                partial(_ndcg, users="shown > 0"),
+                partial(_ndcg, counted=lambda user: True),
+                partial(_ndcg, counted=lambda user: user.has_list),
             ),
-            Mistake(RETRIEVED, partial(_ndcg, formula="dcg / own_ideal")),
-            Mistake("This is DCG. Divide it by the ideal DCG.", partial(_ndcg, formula="dcg * 1")),
+            Mistake(RETRIEVED, partial(_ndcg, score=lambda user: _ratio(user, len(user.hits)))),
             Mistake(
-                "The division is the wrong way round. Divide the DCG by the ideal DCG.",
-                partial(_ndcg, formula="ideal / dcg"),
+                "This is DCG. Divide it by the ideal DCG.",
+                partial(_ndcg, score=lambda user: _dcg(user.hits)),
+            ),
+            Symptom(
+                "An NDCG cannot be above 1. Divide the DCG by the ideal DCG, both cut at K.",
+                lambda yours, *_: (yours.frame["ndcg"] > 1.001).any(),
             ),
             Symptom(
                 "Some scores are missing (NaN). pandas gives NaN for a user who is in only one of "
