@@ -19,10 +19,21 @@ MAX_DRAWS = 2000
 
 
 class Number:
-    """One number to work out. `within` replaces the tolerance that follows from its size."""
+    """One number to work out. `within` replaces the tolerance that follows from its size.
 
-    def __init__(self, name: str, right: float, *slips: Slip, within: float | None = None) -> None:
+    If the problem prints rounded numbers, `as_printed` is the answer that they give. It passes too.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        right: float,
+        *slips: Slip,
+        within: float | None = None,
+        as_printed: float | None = None,
+    ) -> None:
         self.name, self.right, self.slips, self.within = name, right, slips, within
+        self.as_printed = right if as_printed is None else as_printed
 
     def matches(self, answer: float, value: float) -> bool:
         """Whether `answer` is close to `value`, or is `value` rounded to two decimals or more."""
@@ -55,7 +66,7 @@ class Number:
         if not -1e100 < answer < 1e100:  # type: ignore[operator]
             return f"{subject} should be a finite number, such as 0.25 or 1 / 4."
         value = float(answer)
-        if self.matches(value, self.right):
+        if self.matches(value, self.right) or self.matches(value, self.as_printed):
             return None
         causes = self.causes(value)
         if 0 < self.right <= 1 and self.matches(value / 100, self.right):

@@ -78,8 +78,12 @@ def _reciprocal_ranks(hit_lists: list[list[int]]) -> list[float]:
     return [1 / (hits.index(1) + 1) if 1 in hits else 0.0 for hits in hit_lists]
 
 
+def _printed_discounts(n: int) -> list[float]:
+    return [round(1 / log2(rank + 1), 3) for rank in range(1, n + 1)]
+
+
 def _hand_wording(hits: list[int], n_liked: int) -> str:
-    discounts = (f"{1 / log2(rank + 1):.3g}" for rank in range(1, n_liked + 1))
+    discounts = (f"{discount:g}" for discount in _printed_discounts(n_liked))
     return (
         f"A listener likes {n_liked} songs, each with gain 1. K is {len(hits)}, and a model's top "
         f"{len(hits)} is {', '.join('hit' if hit else 'miss' for hit in hits)}.\n"
@@ -90,6 +94,8 @@ def _hand_wording(hits: list[int], n_liked: int) -> str:
 def _hand_work(hits: list[int], n_liked: int) -> list[Number]:
     k = len(hits)
     dcg = _dcg(hits, k)
+    printed = _printed_discounts(k)
+    printed_dcg = sum(hit * discount for hit, discount in zip(hits, printed, strict=True))
     return [
         Number(
             f"DCG@{k}",
@@ -101,12 +107,14 @@ def _hand_work(hits: list[int], n_liked: int) -> list[Number]:
             ),
             (sum(hits), "That is the sum of the gains, with no discount."),
             (_dcg(hits, k, float), "That uses 1 / rank. The standard discount is logarithmic."),
+            as_printed=printed_dcg,
         ),
         Number(
             f"NDCG@{k}",
             dcg / _dcg([1] * n_liked, k),
             (dcg / _dcg(_best(hits), k), RETRIEVED),
             (dcg / _dcg([1] * n_liked, n_liked), IDEAL_NOT_CUT),
+            as_printed=printed_dcg / sum(printed),
         ),
     ]
 

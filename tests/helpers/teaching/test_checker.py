@@ -178,6 +178,19 @@ def test_a_right_answer_may_be_rounded(right, good, bad):
     assert [answer for answer in good + bad if not number.objection(answer)] == good
 
 
+def test_ndcg_worked_from_the_printed_discounts_passes_for_every_id():
+    assert check("ndcg_by_hand", 1.81, 0.55, student="id5").passed  # its exact DCG is 1.8047
+    assert not check("ndcg_by_hand", 1.82, 0.55, student="id5").passed
+    for student in (f"id{number}" for number in range(200)):
+        ranking, discounts = problem("ndcg_by_hand", student).text.splitlines()
+        hits = [word == "hit" for word in re.findall(r"\b(hit|miss)\b", ranking)]
+        printed = [1, *map(float, re.findall(r"0\.\d+", discounts))][: len(hits)]
+        dcg = np.dot(hits, printed)
+        for digits in (2, 3, 4):
+            typed = (round(value + 1e-9, digits) for value in (dcg, dcg / sum(printed)))
+            assert check("ndcg_by_hand", *typed, student=student).passed, student
+
+
 def test_two_slips_with_one_number_are_both_offered():
     message = check("hit_rate_by_hand", 0.6, 0.6).message
     assert "More than one slip" in message and "(1) That is the hit" in message and "(2)" in message
