@@ -16,7 +16,7 @@ NDCG = "NDCG@10"
 def with_seed(lesson, cell_id, seed):
     """Run one of the lesson's simulations again, with other random numbers."""
     (cell,) = (cell for cell in lesson.cells if cell.id == cell_id)
-    namespace = lesson.namespace | {"rng": np.random.default_rng(seed)}
+    namespace = dict(lesson.namespace)
     evaluate(cell.source.replace("default_rng(42)", f"default_rng({seed})"), namespace)
     return namespace
 

@@ -1,23 +1,30 @@
-"""The committed outputs are what the code produces, on the default data."""
+"""The committed outputs are what the code produces, on the default data, however often it runs."""
 
+import copy
 import os
 import subprocess
 import sys
 
 import nbformat
+from nbformat.v4 import new_code_cell, new_output
 
 from .lessons import LESSONS, each_lesson, is_learners, read, skip_if_it_would_download, tags
 
 
-def nbval(notebook, folder):
-    """Run nbval strictly, except on a learner's answers and on the pixels of pictures."""
-    for cell in notebook.cells:
-        if cell.cell_type != "code":
-            continue
+def nbval(notebook, folder, all_are_unattempted=False):
+    """Run each cell twice in a row under nbval. Both runs must give the saved output.
+
+    A learner's answers and the pixels of pictures are not compared.
+    """
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for cell in code:
         # A finished progress bar leaves an empty output, on machines slow enough to show one.
         cell.outputs = [one for one in cell.outputs if one.get("data") != {"text/plain": ""}]
-        if is_learners(cell) or "problem" in tags(cell):
+        if (is_learners(cell) or "problem" in tags(cell)) and not all_are_unattempted:
             cell.metadata.tags = [*tags(cell), "nbval-ignore-output"]
+    notebook.cells = [copy.deepcopy(cell) for cell in code for _ in range(2)]
+    for place, cell in enumerate(notebook.cells):
+        cell.id = f"run-{place}"
     nbformat.write(notebook, folder / "lesson.ipynb")
     (folder / "pixels.cfg").write_text('[pixels]\nregex: base64,[^"]+\nreplace: PIXELS\n')
     options = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", "pixels.cfg"]
@@ -32,13 +39,13 @@ def nbval(notebook, folder):
 
 
 @each_lesson
-def test_a_fresh_kernel_gives_the_saved_outputs(path, tmp_path):
+def test_every_cell_gives_its_saved_output_twice(path, tmp_path):
     skip_if_it_would_download(path)
-    result = nbval(read(path), tmp_path)
+    result = nbval(read(path), tmp_path, bool(os.environ.get("REC_STRICT_TESTS")))
     assert result.returncode == 0, result.stdout
 
 
-def test_a_stale_figure_fails_but_a_learners_work_does_not(tmp_path):
+def test_a_stale_figure_or_a_second_run_that_differs_fails_but_a_learners_work_does_not(tmp_path):
     notebook = read(LESSONS[0])
     for cell in notebook.cells:
         if "exercise" in tags(cell):
@@ -48,6 +55,11 @@ def test_a_stale_figure_fails_but_a_learners_work_does_not(tmp_path):
             picture["text/html"] = picture["text/html"].replace("base64,", "base64,OtherPixels")
         elif "plots.rating_scale(ratings)" in cell.source:
             cell.outputs[0].data["text/plain"] = "a stale description"
+    two = new_output("stream", text="2\n")
+    notebook.cells += [
+        new_code_cell("n = 1", execution_count=1),
+        new_code_cell("n *= 2\nprint(n)", execution_count=2, outputs=[two]),
+    ]
     result = nbval(notebook, tmp_path)
-    assert " 1 failed" in result.stdout
-    assert "plots.rating_scale" in result.stdout
+    assert " 3 failed" in result.stdout  # both runs of the stale cell, and the second of the last
+    assert "plots.rating_scale" in result.stdout and "n *= 2" in result.stdout
