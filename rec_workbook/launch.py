@@ -128,7 +128,7 @@ def _open_lab(folder: Path, lesson: str, options: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     # The first holds ipykernel's own "python3" kernel, which runs this Python whatever kernels the
-    # user has installed. The second opens Markdown rendered, and sets the slides' keys.
+    # user has installed. The second holds our settings for JupyterLab, and loads trust.py.
     kernels, settings = Path(sys.prefix, "share/jupyter"), places.JUPYTER_SETTINGS
     for variable, path in (("JUPYTER_PATH", kernels), ("JUPYTER_CONFIG_PATH", settings)):
         os.environ[variable] = os.pathsep.join(filter(None, [str(path), os.environ.get(variable)]))

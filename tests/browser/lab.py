@@ -102,6 +102,9 @@ class Lab:
             }"""
         )
 
+    def shut_down_kernel(self):
+        self.command("kernelmenu:shutdown")
+
     def close(self):
         if self.page.url != "about:blank":
             self.clear()
@@ -183,9 +186,20 @@ class Lab:
                 group.locator("button:not(.mod-active)").last.click()
         return len(sliders) + len(groups)
 
+    def drag(self, cell):
+        """Drag a cell's first slider with the mouse, towards its farther end."""
+        handle = cell.locator(".noUi-handle").first
+        now, top = (float(handle.get_attribute(f"aria-value{end}")) for end in ("now", "max"))
+        box = handle.bounding_box()
+        with self.changing_picture(cell):
+            handle.hover()
+            self.page.mouse.down()
+            self.page.mouse.move(box["x"] + (120 if now < top / 2 else -120), box["y"], steps=2)
+            self.page.mouse.up()
+
     def start_deck(self):
         self.go_to(0)
-        self.command("deck:start")
+        self.page.locator('.jp-NotebookPanel-toolbar [data-command="deck:toggle"]').click()
         self.wait_for_step(0)
 
     def wait_for_step(self, place):

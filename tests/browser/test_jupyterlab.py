@@ -4,7 +4,6 @@ import nbformat
 from playwright.sync_api import expect
 
 from ..notebooks.lessons import LESSONS, read
-from .lab import Lab, serve
 
 expect.set_options(timeout=60_000)
 IMPORTS = "import rec_helpers as rh\nfrom rec_helpers.teaching import panels, reveal, tables"
@@ -30,32 +29,61 @@ def assert_only_the_saved_picture(cell):
     assert "widget" not in cell.inner_text()
 
 
-def test_a_panel_lives_through_a_reload_and_then_leaves_its_picture(browser, tmp_path):
-    write(tmp_path / "panel.ipynb", f"{IMPORTS}\npanels.playlist_cutoff()")
-    with serve(tmp_path, tmp_path / "home") as address:
-        lab = Lab(browser, *address)
-        lab.open("panel.ipynb")
-        lab.run_all()
-        lab.work_controls(lab.go_to(0))
-        lab.command("docmanager:save")
-        lab.reload()
-        cell = lab.go_to(0)
-        lab.work_controls(cell)
-        assert "K: 7. Liked songs (♥) in the top 7: 4" in cell.get_by_role("img").get_attribute(
-            "alt"
-        )
-        lab.close()
+def go_down_to_the_first_panel(lab):
+    """Open lesson 02, and press Shift+Enter as a learner does. Return the panel's place."""
+    lab.open(f"notebooks/{LESSONS[2].name}")
+    place = lab.cells_with("panels.")[0]
+    lab.go_to(0).click(position={"x": 30, "y": 10})
+    for _ in range(place + 1):
+        lab.page.keyboard.press("Shift+Enter")
+    lab.go_to(place).locator(".rec-live img").wait_for(state="attached")
+    lab.wait_until_idle()
+    return place
 
-    with serve(tmp_path, tmp_path / "home") as address:
-        lab = Lab(browser, *address)
-        lab.open("panel.ipynb")
-        expect(lab.go_to(0).get_by_text("model not found")).to_be_attached()  # but out of sight
-        assert_only_the_saved_picture(lab.go_to(0))
-        lab.run_all()
-        assert lab.work_controls(lab.go_to(0)) == 1
-        lab.restart_kernel()
-        assert_only_the_saved_picture(lab.go_to(0))
-        lab.close()
+
+def test_a_half_run_lesson_keeps_its_sliders_through_a_reload(lab):
+    place = go_down_to_the_first_panel(lab)
+    lab.command("docmanager:save")
+    lab.reload()
+    assert lab.work_controls(lab.unfold(lab.go_to(place))) > 0
+    expect(lab.go_to(lab.cells_with("panels.")[-1]).locator(".rec-saved")).to_be_visible()
+
+
+def test_space_alone_presents_a_deck_from_the_toolbar(lab):
+    panel = go_down_to_the_first_panel(lab)
+    kinds = [cell["metadata"].get("slideshow", {}).get("slide_type") for cell in lab.cells()]
+    slider = lab.go_to(panel)
+    lab.start_deck()
+    for place in [place for place, kind in enumerate(kinds) if kind not in ("skip", "notes")][1:]:
+        lab.page.keyboard.press("Space")
+        lab.wait_for_step(place)
+        if place == panel:
+            lab.drag(slider)
+            lab.page.mouse.wheel(0, 300)
+        assert lab.slide_overflow() == []
+
+
+def test_a_sliders_number_is_the_pictures_and_the_slider_goes_with_its_kernel(lab, root):
+    write(root / "panel.ipynb", f"{IMPORTS}\npanels.playlist_cutoff()")
+    lab.open("panel.ipynb")
+    lab.run_all()
+    cell = lab.go_to(0)
+    lab.work_controls(cell)
+    expect(cell.locator(".rec-live .widget-label:visible")).to_have_text(["K", "6"])
+    assert "K: 6." in cell.get_by_role("img").get_attribute("alt")
+    expect(cell.locator(".rec-live :read-write:visible")).to_have_count(0)
+    lab.command("docmanager:save")
+    lab.shut_down_kernel()
+    assert_only_the_saved_picture(cell)
+
+    lab.clear()
+    lab.open("panel.ipynb")
+    expect(lab.go_to(0).get_by_text("model not found")).to_be_attached()  # but out of sight
+    assert_only_the_saved_picture(lab.go_to(0))
+    lab.run_all()
+    assert lab.work_controls(lab.go_to(0)) == 1
+    lab.restart_kernel()
+    assert_only_the_saved_picture(lab.go_to(0))
 
 
 def test_answers_stay_folded_until_a_click_or_their_step_of_the_slides(lab, root):
@@ -75,7 +103,6 @@ def test_answers_stay_folded_until_a_click_or_their_step_of_the_slides(lab, root
         lab.wait_for_step(to)
 
     lab.start_deck()
-    lab.page.locator(".jp-deck-mod-direction-down").focus()
     step("Space", to=2)
     panel.locator(".noUi-handle").click()
     assert lab.work_controls(panel) == 2

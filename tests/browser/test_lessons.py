@@ -27,7 +27,7 @@ def test_a_lesson_reads_runs_moves_and_presents(lab, path):
     lab.open(f"notebooks/{path.name}")
     assert_folded_and_described(lab, saved)
     for place in panels:
-        expect(lab.go_to(place).get_by_text("to get the controls")).to_be_visible()
+        expect(lab.go_to(place).get_by_text("To get the controls")).to_be_visible()
 
     skip_if_it_would_download(path)
     lab.run_all()
