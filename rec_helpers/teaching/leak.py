@@ -45,7 +45,7 @@ def measure_leak(
             )
         change = ndcg[1] - ndcg[0]
         means = [scores.mean() for scores in (*ndcg, change)]
-        rows[name] = [*means, *rh.bootstrap_interval(change), *rmse]
+        rows[name] = [*means, *rh.bootstrap_interval(change, bounds=(-1, 1)), *rmse]
     columns = ["honest", "leaky", "change", "low", "high", "honest RMSE", "leaky RMSE"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
 

@@ -3,9 +3,11 @@
 import re
 
 import numpy as np
+import pandas as pd
 from pytest import approx
 
 import rec_helpers as rh
+from rec_helpers.teaching import check
 
 from .every_lesson import EveryLesson, panels_of, says
 
@@ -70,3 +72,22 @@ class TestLeakage(EveryLesson):
 
     def test_many_users_rate_in_one_sitting(self, lesson):
         assert lesson.one_day > 0.5
+        brief = lesson.times.max() - lesson.times.min() < pd.Timedelta(days=1)
+        on_both_sides = brief.index.isin(lesson.past["user"]) & brief.index.isin(
+            lesson.future["user"]
+        )
+        assert on_both_sides[brief].mean() < 0.01
+
+    def test_the_labs_split_is_the_helpers(self, lab):
+        assert all(map(pd.DataFrame.equals, lab.my_split, (lab.past, lab.future)))
+
+    def test_the_last_like_still_leaks_and_a_temporal_split_leaves_most_users_cold(self, lab):
+        last, temporal = lab.audits["the last like"], lab.audits["your temporal split"]
+        assert last["own_future"] == last["cold"] == 0 and last["item_future"] > 0.5
+        assert temporal["own_future"] == temporal["item_future"] == 0 and temporal["cold"] > 0.5
+        assert lab.audits.loc["own_future", ["random 25%", "a random like"]].min() > 0.9
+
+
+def test_an_answer_to_the_five_users_of_earlier_releases_is_right_without_a_caution():
+    verdict = check("hit_rate_by_hand", 3 / 5, (1 / 5 + 1 / 5 + 1 / 5 + 0 + 0) / 5)
+    assert verdict.passed and "slip" not in verdict.message

@@ -72,9 +72,10 @@ class _Call:
         self.error: BaseException | None = None
         self.last_line = 0
 
-    def run(self) -> None:
+    def run(self, watched: bool) -> None:
         try:
-            sys.setprofile(self._watch)  # for this thread alone, which ends with the call
+            if watched:
+                sys.setprofile(self._watch)  # for this thread alone, which ends with the call
             self.result = self.function(*self.arguments)
         except BaseException as error:
             self.error = error
@@ -100,11 +101,18 @@ class _Call:
         return f"Line {number} of your cell: {text}"
 
 
-def attempt(function: Function, case: Case, read: Reader, rules: Rules | None = None) -> Attempt:
+def attempt(
+    function: Function,
+    case: Case,
+    read: Reader,
+    rules: Rules | None = None,
+    patience: int = 1,
+    watched: bool = True,
+) -> Attempt:
     """Call a learner's `function` on a copy of `case`. Raise Halt if it must not be tried again."""
-    call = _Call(function, case, rules)
+    call, seconds = _Call(function, case, rules), patience * limits.SECONDS_PER_CASE
     with limits.no_terminal() as terminal:
-        finished = limits.finishes(call.run, limits.SECONDS_PER_CASE)
+        finished = limits.finishes(lambda: call.run(watched), seconds)
     result, error = call.result, call.error
     if isinstance(error, KeyboardInterrupt):
         raise error
@@ -127,7 +135,7 @@ def attempt(function: Function, case: Case, read: Reader, rules: Rules | None = 
     if not finished:
         ending = "so the checker stopped it" if error else "and may be yet: restart the kernel"
         raise Halt(
-            f"{STILL_RUNNING} after {limits.SECONDS_PER_CASE:g} seconds, "
+            f"{STILL_RUNNING} after {seconds:g} seconds, "
             f"{ending}. Is there a loop that never ends?",
             call.line,
             case,

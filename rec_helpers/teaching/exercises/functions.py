@@ -46,6 +46,7 @@ class Write:
     allows: Sequence[Function] = ()  # the only ready-made helpers that an answer may call
     keeps_tables: bool = False  # whether it must leave its arguments as they were
     sizes: Sequence[int] = SIZES  # of the random cases
+    patience: int = 1  # multiplies the time limits, where a right answer may take seconds
     containers: Sequence[Callable[[Any], Any]] = ()  # other types that the arguments may come in
 
     def check(self, *answers: Any) -> Verdict:
@@ -96,9 +97,11 @@ class Write:
         self, function: Function, cases: Sequence[Case], rules: Rules | None
     ) -> list[Attempt]:
         """Try each case, in other containers too if the function cannot take it as it is."""
-        attempts, deadline = [], time.monotonic() + limits.SECONDS_PER_CHECK
+        seconds = self.patience * limits.SECONDS_PER_CHECK
+        attempts, deadline = [], time.monotonic() + seconds
         for case in cases:
-            first = attempt(function, case, self.read, rules)
+            watched = self.patience == 1 or case is self.example  # watching slows a call down
+            first = attempt(function, case, self.read, rules, self.patience, watched)
             others = (
                 attempt(function, tuple(map(to, case)), self.read, rules) for to in self.containers
             )
@@ -109,7 +112,7 @@ class Write:
             if time.monotonic() > deadline:
                 raise Halt(
                     f"Your function is too slow to check: {len(attempts)} small cases took over "
-                    f"{limits.SECONDS_PER_CHECK:g} seconds. Does it load data, or wait?"
+                    f"{seconds:g} seconds. Does it load data, or wait?"
                 )
         return attempts
 

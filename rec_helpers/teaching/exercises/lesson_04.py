@@ -142,7 +142,7 @@ EXERCISES = {
     "hit_rate_by_hand": ByHand(
         wording=_hand_wording,
         work=_hand_work,
-        usual=([1, 4, 5, 6, 40], 5),
+        usual=([1, 1, 2, 3, 4, 5, 6, 9, 17, 40], 5),
         draw=_hand_draw,
         praise="With one hidden item, precision is just the hit rate divided by K.",
     ),
@@ -199,10 +199,10 @@ EXERCISES = {
         example=(_history([3.0, 5.0, 5.0], [1, 2, 2]), 4.0),
         random_case=_history_with_baskets,
         read=_read_train,
-        praise="A basket is one moment, so none of it may train.",
+        praise="A basket is one moment, so none of it may be in the training set.",
         mistakes=[
             Mistake(
-                "Now the whole basket trains, the hidden like included.",
+                "Now the whole basket is in training, and so is the hidden like.",
                 lambda history, threshold: _basket_train(history, threshold, operator.le),
             ),
             Mistake(
@@ -224,7 +224,7 @@ EXERCISES = {
         given=lambda train, test: _film_mean_rmse(pd.concat([train, test]), test),
         example=tuple(pd.DataFrame({"item": ["a"], "rating": [stars]}) for stars in (5.0, 1.0)),
         random_case=_two_tables,
-        praise="The score got worse, and now it is true.",
+        praise="The error is larger now, because the data leakage is gone.",
         mistakes=[
             Mistake(
                 "Now the means come from the test ratings alone, which leaks even more.",
@@ -238,14 +238,14 @@ EXERCISES = {
     ),
     "remaining_leak": Question(
         "a",
-        a="Each user is cut at a different moment, so one user's training is another's future.",
+        a="Each user has a different cut-off, so one user's past can be another user's future.",
         b="Those are dropped: hiding the last like removes whatever that user rated afterwards.",
-        c="That holds for the time split only, where everyone shares one cut-off.",
+        c="That is true only of a temporal split, where all users have the same cut-off.",
     ),
     "two_splits": Question(
         "c",
-        a="The two splits test different rows with different amounts of training, leak or no leak.",
-        b="The model is the same in both runs. Only the exam changed.",
-        c="To measure a leak, change the leak and hold everything else still.",
+        a="The splits also differ in their test rows, and in the size of their training sets.",
+        b="The model is the same in both runs. Only the test changed.",
+        c="To measure data leakage, run a controlled experiment: change the leak and nothing else.",
     ),
 }

@@ -139,11 +139,11 @@ EXERCISES = {
                 partial(_mean_precision, order=lambda row: -row.r_ui),
             ),
             Mistake(
-                "Your lists are upside down: the lowest estimate comes first.",
+                "Your lists are in reverse order: the lowest estimate comes first.",
                 partial(_mean_precision, order=lambda row: row.est),
             ),
             Mistake(
-                "You take each user's predictions as they come. They are in no particular order.",
+                "You do not sort the predictions. They are given in no particular order.",
                 partial(_mean_precision, order=lambda row: 0),
             ),
             Mistake(
@@ -196,13 +196,21 @@ EXERCISES = {
     ),
     "interval_with_zero": Question(
         "b",
-        a="The measured gap is positive, but another sample of users could well reverse it.",
-        b="The data fit a small lead for either model, so the test does not settle it.",
-        c="Failing to show a gap does not show that there is none: 0.012 is in the interval too.",
+        a="The measured gap is positive, but another sample of users could make it negative.",
+        b="The gap is not statistically significant. A may lead by up to 0.012, or B by 0.004.",
+        c="A lead of 0.012 is still possible. To call that unimportant, you need a margin.",
+    ),
+    "p_value_meaning": Question(
+        "b",
+        a="A p-value is computed by assuming that the models are equal. It cannot also give the "
+        "probability that this assumption is true.",
+        b="A p-value says how unusual the measured gap would be under the null hypothesis.",
+        c="With enough users, even a tiny gap has a small p-value. The confidence interval "
+        "gives the size of the gap.",
     ),
     "shown_stars": Question(
         "a",
-        a="The product shows a number, and RMSE is hardest on the large misses that users notice.",
+        a="The product shows a number, and RMSE gives most weight to the large errors.",
         b="Precision judges the top of a list, and this product shows no list.",
         c="A count of wins depends on which metrics you happened to put in the table.",
     ),

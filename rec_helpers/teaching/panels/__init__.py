@@ -9,6 +9,7 @@ from rec_helpers.teaching.panels.novelty import trade_off
 from rec_helpers.teaching.panels.online import dashboard, days_needed, designs
 from rec_helpers.teaching.panels.positions import move_one_hit, move_the_favourite
 from rec_helpers.teaching.panels.protocols import candidates, recipe, sample_size
+from rec_helpers.teaching.panels.sampling import sample_means
 from rec_helpers.teaching.panels.tuning import best_of, penalty
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "playlist_cutoff",
     "precision_and_recall",
     "recipe",
+    "sample_means",
     "sample_size",
     "tilt",
     "timeline",

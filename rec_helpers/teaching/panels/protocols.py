@@ -34,9 +34,10 @@ def recipe(predictions: Mapping[str, Sequence[Any]]) -> Panel:
         words = []
         for ax, name, values in zip(axes, names, scores, strict=True):
             ax.bar(range(len(models)), values, color=colours_of(models), width=0.7)
-            for place, value in enumerate(values):
-                ax.text(place, value + 0.02, f"{value:.3f}", ha="center")
-            tied = np.isclose(values, values.max()).sum() > 1
+            labels = [f"{value:.3f}" for value in values]
+            for place, (value, label) in enumerate(zip(values, labels, strict=True)):
+                ax.text(place, value + 0.02, label, ha="center")
+            tied = labels.count(labels[values.argmax()]) > 1
             verdict = "a tie" if tied else f"★ {models[values.argmax()]}"
             headline(ax, f"{name}@{k}: {verdict}")
             words.append(f"{name}@{k}: {_listed(models, values)}")

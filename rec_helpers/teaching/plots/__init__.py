@@ -9,11 +9,18 @@ from rec_helpers.teaching.plots.first_look import (
     two_playlists,
 )
 from rec_helpers.teaching.plots.history import newcomers, windows
+from rec_helpers.teaching.plots.inference import (
+    against_a_margin,
+    bootstrap_means,
+    many_intervals,
+    null_distributions,
+)
 from rec_helpers.teaching.plots.online import false_winners, gaps_by_luck, narrowing
 from rec_helpers.teaching.plots.results import (
     changing_places,
     estimates_by_rating,
     gaps,
+    harsh_raters,
     scoreboard,
     scores_by_user,
     training_and_test_error,
@@ -21,6 +28,8 @@ from rec_helpers.teaching.plots.results import (
 from rec_helpers.teaching.plots.strong import by_split, leads, more_looks, searches
 
 __all__ = [
+    "against_a_margin",
+    "bootstrap_means",
     "by_activity",
     "by_split",
     "changing_places",
@@ -29,12 +38,15 @@ __all__ = [
     "fame_and_liking",
     "gaps",
     "gaps_by_luck",
+    "harsh_raters",
     "interaction_matrix",
     "leads",
     "long_tail",
+    "many_intervals",
     "more_looks",
     "narrowing",
     "newcomers",
+    "null_distributions",
     "rating_scale",
     "scoreboard",
     "scores_by_user",

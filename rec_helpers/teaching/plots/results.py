@@ -78,15 +78,29 @@ def scores_by_user(per_user: Mapping[str, pd.DataFrame]) -> Chart:
 
 def scoreboard(table: pd.DataFrame) -> Chart:
     """Bars for a table with a row per metric, a column per model and a Winner column."""
-    title = (
-        "No model wins (★) on every metric" if table["Winner"].nunique() > 1 else "One winner (★)"
-    )
+    scores = table.drop(columns="Winner")
+    one_wins_all = any((table["Winner"] == model).all() for model in scores)
     return metric_bars(
-        table.drop(columns="Winner"),
+        scores,
         table["Winner"].to_dict(),
-        title=title,
+        title="One winner (★)" if one_wins_all else "No model wins (★) on every metric",
         lower_is_better=("RMSE", "MAE"),
     )
+
+
+@styled()
+def harsh_raters(mean_rating: pd.Series, highest: pd.DataFrame, threshold: float) -> Chart:
+    """Each user's highest estimate under each model, against the mean of that user's ratings."""
+    chart = Chart("Who gets no recommendation? The users below the line", height=3.8)
+    axes = chart.subplots(1, highest.shape[1], sharex=True, sharey=True, squeeze=False)[0]
+    for ax, model, colour in zip(axes, highest, colours_of(highest), strict=True):
+        ax.scatter(mean_rating.reindex(highest.index), highest[model], 12, colour, alpha=0.5, lw=0)
+        ax.axhline(threshold, color=INK, linestyle="--", linewidth=1.5)
+        words = f"{model} recommends nothing to {(highest[model] < threshold).mean():.0%} of users"
+        ax.set(title=words, xlabel="The user's mean training rating")
+        chart.alt += f" {words}."
+    axes[0].set_ylabel("The user's highest estimate")
+    return chart
 
 
 @styled()

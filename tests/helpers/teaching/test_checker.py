@@ -3,6 +3,7 @@
 import functools
 import math
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -191,13 +192,16 @@ def test_ndcg_worked_from_the_printed_discounts_passes_for_every_id():
             assert check("ndcg_by_hand", *typed, student=student).passed, student
 
 
+FIVE_USERS_AT_5 = replace(EXERCISES["hit_rate_by_hand"], usual=([1, 4, 5, 6, 40], 5))
+
+
 def test_two_slips_with_one_number_are_both_offered():
-    message = check("hit_rate_by_hand", 0.6, 0.6).message
+    message = FIVE_USERS_AT_5.check(0.6, 0.6).message
     assert "More than one slip" in message and "(1) That is the hit" in message and "(2)" in message
 
 
 def test_a_right_number_that_a_slip_also_gives_passes_with_a_word():
-    verdict = check("hit_rate_by_hand", 0.6, 0.12)
+    verdict = FIVE_USERS_AT_5.check(0.6, 0.12)
     assert verdict.passed and "a slip gives the same HitRate@5" in verdict.message
 
 

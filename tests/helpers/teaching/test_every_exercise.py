@@ -15,9 +15,6 @@ FUNCTIONS = {name: one for name, one in EXERCISES.items() if isinstance(one, Wri
 BY_HAND = {name: one for name, one in EXERCISES.items() if isinstance(one, ByHand)}
 CLASS = [f"s{number:07d}" for number in range(2_400_000, 2_400_100)]
 
-# Its released numbers have five users and K = 5.
-AMBIGUOUS_WITH_NO_ID = {"hit_rate_by_hand"}
-
 
 def share_of_equal_pairs(values):
     return sum(math.comb(n, 2) for n in Counter(values).values()) / math.comb(len(values), 2)
@@ -36,7 +33,7 @@ def test_numbers_worked_by_hand(name):
 
 @pytest.mark.parametrize("name", BY_HAND)
 def test_each_slip_gets_its_own_diagnosis_and_no_other(name):
-    for student in CLASS[:10] + ([] if name in AMBIGUOUS_WITH_NO_ID else [""]):
+    for student in [*CLASS[:10], ""]:
         numbers = BY_HAND[name].numbers(student)
         right = [number.right for number in numbers]
         assert check(name, *right, student=student).message == BY_HAND[name].praise
