@@ -144,6 +144,8 @@ def attempt(
         trouble = f"Your function stopped with {type(error).__name__}: {str(error)[:200]}"
         if "xor" in trouble or "for ^" in trouble:
             trouble += " In Python a power is written **, not ^."
+        elif "'method'" in trouble and ".rank" in call.line:
+            trouble += ' In pandas, rank is also a method, so write the column as ["rank"].'
         return Attempt(case, trouble=trouble, line=call.line, raised=type(error))
     if result is ...:
         return Attempt(case, ...)

@@ -1,5 +1,7 @@
 """Lab 02: precision and recall for all users, from a table of lists."""
 
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -27,21 +29,25 @@ def _liked_by_anyone(lists: pd.DataFrame, test: pd.DataFrame, k: int, at: float)
     return top.assign(hit=top["item"].isin(test.loc[test["rating"] >= at, "item"]))
 
 
-def _counts(lists: pd.DataFrame, test: pd.DataFrame, k: int, threshold: float) -> pd.DataFrame:
-    """Return all that a method, right or wrong, might divide, for each user in either table."""
-    hits = _mark_hits(lists, test, k, threshold).groupby("user")["hit"]
-    rated, likes = test["user"], test.loc[test["rating"] >= threshold, "user"]
-    counts = {"hits": hits.sum(), "shown": hits.size(), "rated": rated.value_counts()}
-    return pd.DataFrame(counts | {"likes": likes.value_counts()}).fillna(0).assign(k=k)
+def _counts(lists: pd.DataFrame, test: pd.DataFrame, k: int, threshold: float) -> dict[str, Any]:
+    """Count, by user, all that a method might use, whether it is right or wrong."""
+    top = {(row.user, row.item) for row in lists.itertuples() if row.rank <= k}
+    liked = {(row.user, row.item) for row in test.itertuples() if row.rating >= threshold}
+    pairs = {"shown": top, "likes": liked, "hits": top & liked}
+    counts = {name: Counter(user for user, _ in each) for name, each in pairs.items()}
+    return counts | {"rated": Counter(test["user"]), "k": defaultdict(lambda: k)}
 
 
 def _scores(
-    *case: Any, users: str = "likes > 0", precision_over: str = "k", recall_over: str = "likes"
+    *case: Any,
+    users: Callable[[dict[str, Any]], Any] = lambda n: n["likes"],
+    over: tuple[str, str] = ("k", "likes"),
 ) -> pd.DataFrame:
-    """The defaults are right, and each other choice is a mistake."""
-    counts = _counts(*case).query(users).rename_axis("user")
-    shares = counts[[precision_over, recall_over]].rdiv(counts["hits"], axis=0).fillna(0)
-    return shares.set_axis(["precision", "recall"], axis=1)
+    """The defaults are right: who gets a row, and what precision and recall divide by."""
+    n = _counts(*case)
+    rows = {user: [n["hits"][user] / max(n[by][user], 1) for by in over] for user in users(n)}
+    scores = pd.DataFrame.from_dict(rows, orient="index", columns=["precision", "recall"])
+    return scores.rename_axis("user").sort_index()
 
 
 def _precision_and_recall(
@@ -101,31 +107,31 @@ EXERCISES = {
             Mistake(
                 "A user who likes something and has no list must score 0, and not be left out. "
                 "Let the test set decide who gets a row.",
-                partial(_scores, users="likes > 0 and shown > 0"),
-                partial(_scores, users="hits > 0"),
+                partial(_scores, users=lambda n: n["likes"] & n["shown"]),
+                partial(_scores, users=lambda n: n["hits"]),
             ),
             Mistake(
                 "A user with no relevant test item must get no row, as no list could have a hit.",
-                partial(_scores, users="shown > 0"),
-                partial(_scores, users="rated > 0"),
-                partial(_scores, users="likes > 0 or shown > 0"),
+                partial(_scores, users=lambda n: n["shown"]),
+                partial(_scores, users=lambda n: n["rated"]),
+                partial(_scores, users=lambda n: n["likes"] | n["shown"]),
             ),
             Mistake(
                 "You divide by the length of the list. Precision divides by K, even if the list "
                 "is shorter.",
-                partial(_scores, precision_over="shown"),
+                partial(_scores, over=("shown", "likes")),
             ),
             Mistake(
                 "Recall divides by the number of relevant test items, not by all the test items.",
-                partial(_scores, recall_over="rated"),
+                partial(_scores, over=("k", "rated")),
             ),
             Mistake(
                 "The two denominators are swapped. Precision is the one that divides by K.",
-                partial(_scores, precision_over="likes", recall_over="k"),
+                partial(_scores, over=("likes", "k")),
             ),
             Symptom(
                 "Some scores are missing (NaN). pandas gives NaN for a user who is in only one of "
-                "two Series. Give the hits the same users as the likes, with 0 for those added.",
+                "two Series. Use reindex to keep exactly the users who have a relevant item.",
                 lambda yours, *_: yours.frame.isna().any(axis=None),
             ),
         ],

@@ -79,6 +79,11 @@ def test_the_run_on_real_data_waits_for_a_wrong_step_too(capsys):
     assert "waits until mark_hits passes" in capsys.readouterr().out
 
 
+def test_the_column_rank_is_told_from_the_method():
+    verdict = check("mark_hits", lambda lists, test, k, threshold: lists[lists.rank <= k])
+    assert 'write the column as ["rank"]' in verdict.message
+
+
 def test_a_step_may_not_change_the_tables_that_it_is_given():
     def mark_hits(lists, test, k, threshold):
         liked = test[test["rating"] >= threshold].set_index(["user", "item"]).index
