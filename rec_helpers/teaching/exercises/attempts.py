@@ -145,7 +145,7 @@ def attempt(
         if "xor" in trouble or "for ^" in trouble:
             trouble += " In Python a power is written **, not ^."
         elif "'method'" in trouble and ".rank" in call.line:
-            trouble += ' In pandas, rank is also a method, so write the column as ["rank"].'
+            trouble += '. In pandas, rank is also a method, so write the column as ["rank"].'
         return Attempt(case, trouble=trouble, line=call.line, raised=type(error))
     if result is ...:
         return Attempt(case, ...)
