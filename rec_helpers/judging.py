@@ -91,7 +91,7 @@ class Contest:
 
     def _user_gaps(self, model: Any, rival: Any) -> np.ndarray:
         """Each user's part in the gap. A ratio of sums is made linear, by the delta method."""
-        scores, counts = (each[[model, rival]].to_numpy() for each in (self.per_user, self.counts))
+        scores, counts = (np.c_[each[model], each[rival]] for each in (self.per_user, self.counts))
         if (counts[:, 0] != counts[:, 1]).any():
             scores = (scores - scores.sum() / counts.sum() * counts) / counts.mean(axis=0)
         return self.metric.better * (scores[:, 0] - scores[:, 1])

@@ -1,6 +1,6 @@
 """How often equal models get a winner or are shipped, and how often an interval covers the truth.
 
-Run it by itself: it takes about ten minutes, and needs MovieLens 100K. Name parts to run only
+Run it by itself: it takes about twenty minutes, and needs MovieLens 100K. Name parts to run only
 those: coverage, winners, decisions.
 """
 
@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 import rec_helpers as rh
-from rec_helpers.bootstrap import is_enough
+from rec_helpers.bootstrap import ALPHA, is_enough
 from rec_helpers.decision import challenge, choose
 from rec_helpers.evaluator import Evaluator, only
 from rec_helpers.judging import TOO_CLOSE, judge
 from rec_helpers.scoring import METRICS, find_metric
 
-SIZES, TRIALS = [20, 50, 100, 500], 1_000
+SIZES, TRIALS = [20, 50, 100, 500], 500
 NDCG = find_metric("ndcg", METRICS)
 
 
@@ -79,8 +79,9 @@ def decisions(ratings, rng):
 
 
 def chosen(contest, models):
-    """Decide among some of a contest's models. One that is behind cannot be chosen."""
-    if (contest.values[list(models)] <= contest.values[0]).all():
+    """Decide among some of a contest's models, of which the first is the baseline."""
+    alpha = ALPHA / (len(models) - 1)
+    if not any(contest.beats(model, 0, alpha) for model in models[1:]):  # the usual case, quickly
         return 0
     return choose(challenge(replace(contest, draws=contest.draws[list(models)]), 0), 0)
 
@@ -93,7 +94,7 @@ def coverage(ratings, rng):
         everyone = {name: own["ranking"] for name, own in scores_of(models, split(ratings)).items()}
         truth = pd.DataFrame({name: own.mean() for name, own in everyone.items()})
         for size in [5, 20, 30, 50, 100, 500]:
-            for trial in range(TRIALS // 5):
+            for trial in range(200):
                 drawn = rng.integers(len(everyone["Popular"]), size=size)
                 samples = {
                     name: {"ranking": own.iloc[drawn].set_axis(range(size))}
