@@ -81,13 +81,14 @@ def _hand_draw(rng: Random) -> Inputs:
     return k, rng.randint(k + 2, 29), rng.randrange(100, 501, 50) - 1
 
 
+RETIRED = ["top_unseen"]
 EXERCISES = {
     "chance_by_hand": ByHand(
         wording=_hand_wording,
         work=_hand_work,
         usual=(10, 19, 499),
         draw=_hand_draw,
-        praise="The same know-nothing model, with a far higher score on the small sample.",
+        praise="The same random model scores far higher with few sampled negatives.",
     ),
     "top_unseen": Write(
         right=_top_unseen,
@@ -146,7 +147,7 @@ EXERCISES = {
         given=lambda scores, hidden, k: _hit_rate(scores, hidden, k, set(hidden.values())),
         example=({"Alien": 4.1, "Heat": 4.8, "Up": 4.6}, {"Ana": "Alien"}, 2),
         random_case=_hidden_items,
-        praise="The test set may mark the answers, but it may not choose the candidates.",
+        praise="The test set says which items are hits. It must not choose the candidates.",
     ),
     "reported_ndcg": Question(
         "b",
@@ -156,8 +157,8 @@ EXERCISES = {
     ),
     "same_sample": Question(
         "c",
-        a="Sharing the sample is necessary, but Steady and Bold shared theirs, and still swapped.",
-        b="More runs remove noise. This is a bias: the panel shows the exact expected values.",
-        c="A small sample asks who avoids the bottom, and the catalogue asks who reaches the top.",
+        a="Steady and Bold had the same negatives too, and their order was still reversed.",
+        b="More samples reduce the variance, but not the bias. The panel shows exact averages.",
+        c="With few negatives, a fairly high rank is a hit. In the catalogue, only the top is.",
     ),
 }

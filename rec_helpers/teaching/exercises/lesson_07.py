@@ -102,6 +102,7 @@ def _hand_draw(rng: Random) -> Inputs:
 
 _HAND = ({"Ana": ["A", "B"], "Ben": ["A", "C"]}, {"A": 16, "B": 4, "C": 1}, 16)
 
+RETIRED = ["novelty"]
 EXERCISES = {
     "exposure_by_hand": ByHand(
         wording=_hand_wording,
@@ -197,9 +198,9 @@ EXERCISES = {
     ),
     "best_coverage": Question(
         "a",
-        a="Coverage is easy to win by being useless, so read it beside an accuracy metric.",
-        b="Novelty is also highest for lists that nobody wants. It has the same blind spot.",
-        c="Coverage describes the lists. It says nothing of how anyone received them.",
+        a="Random lists have a high coverage too, so read it together with an accuracy metric.",
+        b="Novelty has the same weakness: it is high for lists that nobody wants.",
+        c="Coverage describes the lists. It does not say whether anyone liked them.",
     ),
     "only_online": Question(
         "c",

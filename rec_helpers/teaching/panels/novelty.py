@@ -22,7 +22,7 @@ def trade_off(
     weakest = min(lists)
 
     def stage() -> Chart:
-        chart = Chart("Holding back popular films buys novelty, and costs NDCG", height=4.2)
+        chart = Chart("A penalty on popular films raises novelty and lowers NDCG", height=4.2)
         curve, slots = chart.subplots(1, 2)
         curve.plot(list(novelty.values()), list(ndcg.values()), "-o", color=GREEN)
         for strength in list(lists)[::2]:

@@ -90,7 +90,7 @@ def sample_size(ranks: Mapping[str, Sequence[int]], n_unrated: int) -> Panel:
     )
 
     def stage() -> Chart:
-        chart = Chart("A small sample flatters both models, and can reverse their order")
+        chart = Chart("Negative sampling raises the scores, and can reverse their order")
         ax = chart.subplots()
         for model, colour, line in zip(
             rates, colours_of(rates), ["-", "--"] * len(ranks), strict=False
@@ -99,13 +99,13 @@ def sample_size(ranks: Mapping[str, Sequence[int]], n_unrated: int) -> Panel:
         ax.legend(loc="lower left")
         ax.set(xscale="log", xlim=(9, 1.1 * n_unrated), ylim=(-0.04, 1.05), title=" ")
         ax.set_xticks([10, 100, n_unrated], ["10", "100", f"all {n_unrated:,}"])
-        ax.set(xlabel="Unrated items sampled (log scale)", ylabel="Expected HitRate@10")
+        ax.set(xlabel="Sampled negatives (log scale)", ylabel="Expected HitRate@10")
         return chart
 
     def draw(ax: Axes, size: int) -> str:
         ax.axvline(size, color=SKY, linewidth=1.5)
         ax.scatter([size] * len(ranks), rates.loc[size], s=90, color=colours_of(rates), zorder=3)
-        words = f"Against {size:,} unrated items: {_listed(list(rates), rates.loc[size])}"
+        words = f"With {size:,} negatives: {_listed(list(rates), rates.loc[size])}"
         headline(ax, words)
         return words
 

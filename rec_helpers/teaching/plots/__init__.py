@@ -1,6 +1,6 @@
 """The lessons' still pictures. Each returns a matplotlib figure that has alt text."""
 
-from rec_helpers.teaching.plots.beyond_accuracy import by_activity, who_gets_shown
+from rec_helpers.teaching.plots.beyond_accuracy import by_activity, head_and_tail, who_gets_shown
 from rec_helpers.teaching.plots.bias import fame_and_liking
 from rec_helpers.teaching.plots.first_look import (
     interaction_matrix,
@@ -40,6 +40,7 @@ __all__ = [
     "gaps_by_luck",
     "harsh_raters",
     "interaction_matrix",
+    "head_and_tail",
     "leads",
     "long_tail",
     "many_intervals",

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from rec_helpers.beyond_accuracy import times_shown
-from rec_helpers.display.charts import Chart, colours_of, styled
+from rec_helpers.display.charts import INK, PALE, PURPLE, SKY, Chart, colours_of, styled
 from rec_helpers.scoring import METRICS, find_metric
 
 
@@ -28,16 +28,35 @@ def who_gets_shown(lists: Mapping[str, pd.DataFrame], train: pd.DataFrame) -> Ch
 
 
 @styled()
+def head_and_tail(shares: Mapping[str, pd.Series], title: str) -> Chart:
+    """A bar for each name, divided into the shares of the head, the middle and the tail."""
+    table = pd.DataFrame(shares).T
+    rows = (f"{name} {own['head']:.0%} and {own['tail']:.0%}" for name, own in table.iterrows())
+    chart = Chart(title, f"Shares of the head and the tail: {', '.join(rows)}.", height=3.4)
+    ax, starts = chart.subplots(), table.cumsum(axis=1) - table
+    for part, colour, ink in zip(table, (PURPLE, SKY, PALE), ("white", INK, INK), strict=True):
+        bars = ax.barh(table.index, table[part], left=starts[part], color=colour, label=part)
+        labels = [f"{share:.0%}" if share >= 0.04 else "" for share in table[part]]
+        ax.bar_label(bars, labels, label_type="center", color=ink)
+    ax.axvline(table["head"].iloc[0], color=INK, linestyle=":", linewidth=1.5, zorder=0)
+    ax.set(xlim=(0, 1), xlabel="Share of the likes (first bar), or of the slots (other bars)")
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.invert_yaxis()
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return chart
+
+
+@styled()
 def by_activity(scores: Mapping[str, pd.DataFrame]) -> Chart:
     """Precision, recall and NDCG for each model, from tables with a row per group of users."""
     ndcg = "; ".join(f"{model} {own['ndcg'].round(2).tolist()}" for model, own in scores.items())
-    title = "Who is served worst depends on the metric"
+    title = "The group with the lowest score depends on the metric"
     chart = Chart(title, f"NDCG from the lightest users to the heaviest: {ndcg}.", height=3.8)
     for ax, metric in zip(chart.subplots(1, 3), ("precision", "recall", "ndcg"), strict=True):
         for (model, own), colour in zip(scores.items(), colours_of(scores), strict=True):
             ax.plot(own.index.astype(str), own[metric], "-o", color=colour, label=model)
         label = find_metric(metric, METRICS).label
-        ax.set(title=f"{label}@10", ylim=(0, None), xlabel="How much the user rated")
+        ax.set(title=f"{label}@10", ylim=(0, None), xlabel="Group of users")
         ax.margins(x=0.15)
     chart.axes[0].set_ylabel("Mean over the group")
     chart.axes[0].legend(loc="upper left")

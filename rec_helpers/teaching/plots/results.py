@@ -122,7 +122,7 @@ def changing_places(results: Mapping[str, Comparison], metric: str = "NDCG@10") 
     scores = pd.DataFrame({name: result.table.loc[metric] for name, result in results.items()})
     places = scores.rank(ascending=False, method="first")
     orders = (f"{name}: {', '.join(places[name].sort_values().index)}" for name in places)
-    title = "Same models, same ratings, same metric: the protocol picks the winner"
+    title = "Same models, same ratings, same metric: the candidates change the order"
     chart = Chart(title, f"Best first, by candidates. {'. '.join(orders)}.", height=4.8)
     ax, columns = chart.subplots(), range(len(results))
     for model, colour in zip(scores.index, colours_of(scores.index), strict=True):
