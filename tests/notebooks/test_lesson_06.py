@@ -20,7 +20,8 @@ class TestCandidates(EveryLesson):
     def test_the_candidates_matter_more_than_all_the_formulas(self, lesson):
         recipe, formulas, whole = (lesson.steps.iloc[row] for row in (0, 3, 4))
         assert (formulas - whole > 2 * (recipe - formulas)).all() and (whole < recipe / 6).all()
-        assert (whole.drop("SVD", level=1) < 0.02).all() and formulas["NDCG@10", "Random"] > 0.5
+        assert (whole.drop("SVD", level=1) < 0.02).all()
+        assert lesson.steps["NDCG@10", "Random"].diff().idxmin() == "4. rank the whole catalogue"
 
     def test_the_formulas_undone_give_the_standard_scores_on_rated_films(self, lesson):
         standard = lesson.results["rated"].table
@@ -31,6 +32,7 @@ class TestCandidates(EveryLesson):
         rated, sampled, whole = (result.table.loc["NDCG@10"] for result in lesson.results.values())
         assert rated[["SVD", "k-NN"]].min() > rated[["Popular", "PureSVD"]].max() + 0.03
         assert whole["PureSVD"] > whole["Popular"] > 1.8 * whole["SVD"]
+        assert lesson.whole.winners["NDCG@10"] == "PureSVD"
         assert (sampled > whole).all()
         assert list(sampled.nlargest(3).index) == list(whole.nlargest(3).index)
         lines = lesson.plots.changing_places(lesson.results).axes[0].lines
@@ -70,3 +72,15 @@ class TestCandidates(EveryLesson):
     def test_nearly_every_miss_is_unrated(self, lesson):
         misses = lesson.slots[~(lesson.slots["rating"] >= 4)]
         assert misses["rating"].isna().mean() > 0.95
+
+    def test_the_labs_lists_have_the_scores_of_those_of_recommend(self, lab):
+        ours = lab.on_all["k-NN"].sort_values(["user", "rank"])
+        plain = lab.entries["k-NN, 1+ raters"].sort_values(["user", "rank"])
+        scores = [lab.knn_scores.at[row.user, row.item] for row in plain.itertuples()]
+        assert list(plain["user"]) == list(ours["user"]) and np.allclose(scores, ours["score"])
+        assert plain.merge(lab.train).empty
+
+    def test_a_minimum_of_raters_helps_knn_but_popular_still_wins(self, lab):
+        popular, *knn = lab.repaired.table.loc["NDCG@10"]
+        assert knn == sorted(knn) and knn[0] < 0.005 and knn[-1] > popular / 2
+        assert "Winner: Popular" in lab.said

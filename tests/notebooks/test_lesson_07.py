@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 import rec_helpers as rh
+from rec_helpers.judging import judge_columns
 
 from .every_lesson import EveryLesson, panels_of
 
@@ -20,6 +21,18 @@ class TestBeyondAccuracy(EveryLesson):
         assert lesson.table.loc["NDCG@10"].idxmax() == "PureSVD"
         assert lesson.table.at["coverage", "Popular"] < lesson.table.at["coverage", "PureSVD"] < 0.3
 
+    def test_puresvd_has_a_strong_popularity_bias(self, lesson):
+        likes, slots = lesson.shares["Likes"], lesson.shares["PureSVD"]
+        assert likes["head"] < 0.5 < slots["head"] and slots["head"] > 2 * likes["head"]
+        assert likes["tail"] > 0.15 and slots["tail"] < 0.02
+
+    def test_the_penalty_moves_exposure_to_the_middle_more_than_to_the_tail(self, lesson):
+        likes, *by_penalty = lesson.exposure.values()
+        assert (np.diff([shares["head"] for shares in by_penalty]) < 0).all()
+        gain = by_penalty[-1] - by_penalty[0]
+        assert gain["middle"] > gain["tail"] > 0
+        assert all(shares["tail"] < likes["tail"] for shares in by_penalty)
+
     def test_every_step_adds_novelty_and_the_first_costs_least(self, lesson):
         novelty, ndcg = panels_of(lesson)[0].chart().axes[0].lines[0].get_data()
         coverage = [rh.coverage(lists, lesson.train) for lists in lesson.lists.values()]
@@ -31,8 +44,8 @@ class TestBeyondAccuracy(EveryLesson):
         for scores in lesson.groups.values():
             change = scores.loc["light"] - scores.loc["heavy"]
             assert change["precision"] < 0 and change["ndcg"] < 0 < change["recall"]
-        light = pd.DataFrame({name: own.loc["light"] for name, own in lesson.groups.items()})
-        assert (light["PureSVD"] > light["Popular"]).all()
+        ndcg = pd.DataFrame({name: own["ndcg"] for name, own in lesson.result.per_user.items()})
+        assert judge_columns(ndcg[lesson.activity[ndcg.index] == "light"]).winner == "PureSVD"
         likes = (
             lesson.test.query("rating >= 4")["user"].value_counts().groupby(lesson.activity).mean()
         )
@@ -47,3 +60,15 @@ class TestBeyondAccuracy(EveryLesson):
     def test_random_wins_all_four(self, lesson):
         assert "Most diverse: Random" in lesson.said
         assert "coverage: Random Most novel: Random Least concentrated: Random" in lesson.said
+
+    def test_every_group_is_shown_more_popular_films_and_niche_users_most_of_all(self, lab):
+        ratio = lab.bias["lists"] / lab.bias["history"]
+        assert (ratio > 1).all() and ratio.idxmax() == "niche"
+        assert lab.train["user"].value_counts().groupby(lab.taste).mean().idxmax() == "niche"
+
+    def test_puresvd_beats_popular_in_every_group_of_taste(self, lab):
+        assert len(lab.gaps) == 3 and (lab.gaps["low"] > 0).all()
+        for group, scores in pd.DataFrame(lab.ndcg).groupby(lab.taste):
+            contest = judge_columns(scores)
+            assert contest.beats("PureSVD", "Popular")
+            assert np.allclose(contest.gap("PureSVD", "Popular"), lab.gaps.loc[group, "gap":])
