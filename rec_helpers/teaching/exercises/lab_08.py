@@ -17,6 +17,12 @@ from rec_helpers.teaching.exercises.attempts import Case, Reader, WrongType
 from rec_helpers.teaching.exercises.lab_06 import top_k_lists
 from rec_helpers.teaching.exercises.labs import Mistake, Step, Symptom, read_table
 
+# The leader beats the second best, but not the third, whose scores vary much more.
+_NOISY_THIRD = pd.DataFrame(
+    {"model a": [0.56, 0.54] * 10, "model b": [0.59, 0.61] * 10, "model c": [0.12, 0.92] * 10},
+    index=pd.Index(inputs.users(20), name="user"),
+)
+
 
 @dataclass
 class ToyModel:
@@ -219,7 +225,7 @@ EXERCISES = {
     "name_winner": Step(
         right=_name_winner,
         read=_read_name,
-        example=_scored_users(Random(1), 1),
+        example=(_NOISY_THIRD,),
         random_case=_scored_users,
         praise="Your evaluator is complete: it splits, ranks, scores, resamples and decides.",
         mistakes=[
