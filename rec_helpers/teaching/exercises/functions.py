@@ -42,7 +42,6 @@ class Write:
     mistakes: Sequence[Mistake] = ()
     given: Function | None = None
     read: Reader = read_number
-    refuses: Sequence[Function] = ()
     allows: Sequence[Function] = ()  # the only ready-made helpers that an answer may call
     keeps_tables: bool = False  # whether it must leave its arguments as they were
     sizes: Sequence[int] = SIZES  # of the random cases

@@ -23,7 +23,6 @@ def _error_metric(right: Function, praise: str, *mistakes: Mistake) -> Write:
     pairs = [([3.0], [3.0]), ([1.0, 5.0], [5.0, 1.0]), ([0.0, 1.0], [0.25, 0.5])]
     return Write(
         right=right,
-        refuses=[right],
         example=(np.array([4.5, 3.0]), np.array([4.0, 2.0])),
         random_case=lambda rng, size: tuple(np.array(inputs.stars(rng, size)) for _ in range(2)),
         edges=[(np.array(actual), np.array(predicted)) for actual, predicted in pairs],

@@ -6,7 +6,6 @@ from statistics import fmean
 from rec_helpers._core.words import listed
 from rec_helpers.data import rock
 from rec_helpers.metrics import precision_at_k, recall_at_k
-from rec_helpers.scoring import score_lists
 from rec_helpers.teaching.exercises import inputs
 from rec_helpers.teaching.exercises.answers import Question
 from rec_helpers.teaching.exercises.attempts import Case
@@ -90,7 +89,6 @@ EXERCISES = {
     ),
     "precision": Write(
         right=precision_at_k,
-        refuses=[precision_at_k, score_lists],
         example=_EXAMPLE,
         random_case=_one_list,
         edges=_EDGES,
@@ -122,7 +120,6 @@ EXERCISES = {
     ),
     "recall": Write(
         right=recall_at_k,
-        refuses=[recall_at_k, score_lists],
         example=_EXAMPLE,
         random_case=_one_list,
         edges=_EDGES,

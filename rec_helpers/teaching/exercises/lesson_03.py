@@ -10,7 +10,6 @@ import numpy as np
 from rec_helpers._core.words import listed
 from rec_helpers.data import rock
 from rec_helpers.metrics import ndcg_at_k
-from rec_helpers.scoring import score_lists
 from rec_helpers.teaching.exercises import inputs
 from rec_helpers.teaching.exercises.answers import Question
 from rec_helpers.teaching.exercises.attempts import Case, Function
@@ -134,7 +133,6 @@ EXERCISES = {
     ),
     "dcg": Write(
         right=lambda gains, k: _dcg(gains, k),
-        refuses=[ndcg_at_k],
         example=([0, 0, 1], 3),
         random_case=lambda rng, size: (
             [rng.randint(0, 3) for _ in range(size)],
@@ -160,7 +158,6 @@ EXERCISES = {
     ),
     "ndcg": Write(
         right=lambda recommended, gains, k: ndcg_at_k(recommended, gains, k),
-        refuses=[ndcg_at_k, score_lists],
         example=(rock.playlist(9), rock.GAINS, 10),
         random_case=_graded_list,
         edges=[([], {"a": 1}, 2), (["a"], {}, 1), (["a"], {"a": 2}, 3)],

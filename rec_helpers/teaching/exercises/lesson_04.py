@@ -9,7 +9,6 @@ import pandas as pd
 
 from rec_helpers._core.words import listed
 from rec_helpers.metrics import rmse
-from rec_helpers.splits import leave_one_out
 from rec_helpers.teaching.exercises import inputs
 from rec_helpers.teaching.exercises.answers import Question
 from rec_helpers.teaching.exercises.attempts import Case, WrongType
@@ -148,7 +147,6 @@ EXERCISES = {
     ),
     "hide_last_like": Write(
         right=_hide_last_like,
-        refuses=[leave_one_out],
         example=(_history([5.0, 2.0, 4.0, 4.5, 1.0], [1, 2, 3, 4, 5]), 4.0),
         random_case=_random_history,
         edges=[

@@ -9,7 +9,6 @@ from statistics import fmean
 from surprise import Prediction
 
 from rec_helpers._core.words import listed
-from rec_helpers.scoring import score_lists
 from rec_helpers.teaching.exercises import inputs
 from rec_helpers.teaching.exercises.answers import Question
 from rec_helpers.teaching.exercises.attempts import Case
@@ -125,7 +124,6 @@ EXERCISES = {
     ),
     "mean_precision": Write(
         right=lambda predictions, k, threshold: _mean_precision(predictions, k, threshold),
-        refuses=[score_lists],
         example=(_ONE_USER, 5, 4.0),
         random_case=_predictions,
         edges=[

@@ -6,8 +6,6 @@ from math import comb
 from random import Random
 from statistics import fmean
 
-from rec_helpers.metrics import auc
-from rec_helpers.ranking import recommend
 from rec_helpers.teaching.exercises import inputs
 from rec_helpers.teaching.exercises.answers import Question
 from rec_helpers.teaching.exercises.attempts import Case, read_items
@@ -92,7 +90,6 @@ EXERCISES = {
     ),
     "top_unseen": Write(
         right=_top_unseen,
-        refuses=[recommend],
         example=({"Alien": 4.1, "Heat": 4.8, "Up": 4.6, "Jaws": 4.9}, {"Jaws"}, 2),
         random_case=_one_user,
         edges=[
@@ -120,7 +117,6 @@ EXERCISES = {
     ),
     "auc": Write(
         right=lambda ranking, relevant: _in_order(ranking, relevant) / _pairs(ranking, relevant),
-        refuses=[auc],
         example=(["Heat", "Up", "Jaws", "Alien"], {"Heat", "Jaws"}),
         random_case=_full_ranking,
         praise="That is AUC. A swap at the bottom of the ranking counts as much as one at the top.",

@@ -7,7 +7,6 @@ from math import comb, log, log2, sqrt
 from random import Random
 from statistics import fmean
 
-import rec_helpers as rh
 from rec_helpers._core.words import listed
 from rec_helpers.teaching.exercises import inputs
 from rec_helpers.teaching.exercises.answers import Question
@@ -113,7 +112,6 @@ EXERCISES = {
     ),
     "novelty": Write(
         right=lambda lists, raters, n_users: _novelty(lists, raters, n_users),
-        refuses=[rh.novelty],
         example=_HAND,
         random_case=_with_raters,
         edges=[({"u1": ["a"]}, {"a": 4}, 4)],
@@ -144,7 +142,6 @@ EXERCISES = {
     ),
     "diversity": Write(
         right=lambda items, raters: _diversity(items, raters),
-        refuses=[rh.diversity],
         example=(["A", "B", "C"], {"A": {"Ana", "Ben"}, "B": {"Ana", "Ben"}, "C": {"Cy"}}),
         random_case=_one_list,
         praise="That is the diversity of one list.",

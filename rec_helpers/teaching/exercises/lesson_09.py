@@ -5,7 +5,6 @@ from math import sqrt
 from random import Random
 from statistics import fmean
 
-from rec_helpers.item_models import ItemKNN
 from rec_helpers.teaching.exercises import inputs
 from rec_helpers.teaching.exercises.answers import Question
 from rec_helpers.teaching.exercises.attempts import Case
@@ -86,7 +85,6 @@ EXERCISES = {
     ),
     "item_score": Write(
         right=lambda cosines, had, n: _sum_had(cosines, had, _nearest(cosines, n)),
-        refuses=[ItemKNN.fit],
         example=({"Layla": 0.25, "Heroes": 0.5, "Zombie": 0.4}, {"Layla", "Heroes"}, 2),
         random_case=_one_item,
         edges=[({"Layla": 0.25}, set(), 1), ({"Layla": 0.25}, {"Layla", "Creep"}, 5)],

@@ -6,7 +6,6 @@ from random import Random
 
 import numpy as np
 
-from rec_helpers.experiments import ips
 from rec_helpers.teaching.exercises import inputs
 from rec_helpers.teaching.exercises.answers import Question
 from rec_helpers.teaching.exercises.attempts import Case
@@ -109,7 +108,6 @@ EXERCISES = {
         right=lambda values, propensities, total, floor: _floored(
             values, propensities, total, floor
         ),
-        refuses=[ips],
         example=([1, 1, 0], [0.8, 0.1, 0.2], 5, 0.25),
         random_case=_logged,
         edges=[([], [], 5, 0.1), ([1], [1.0], 1, 1)],
