@@ -27,6 +27,12 @@ def prose(path):
     return "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
 
 
+def glossary():
+    """Return each term of the glossary, as a list of its names."""
+    table = prose(ROOT / "docs/reference.md").split("## Glossary")[1]
+    return [row.lower().split(", ") for row in re.findall(r"^\| (.*?) \|", table, re.M)[1:]]
+
+
 def exercise_of(cell):
     return re.search(r'check\(\s*"(\w+)"', cell.source)[1]
 
@@ -162,11 +168,21 @@ def test_a_lab_has_steps_a_run_a_conclusion_and_a_model_answer(path):
     assert lab[-1].source.startswith("<details>\n<summary>Model answer</summary>")
 
 
+@pytest.mark.parametrize("path", LESSONS[:9], ids=lambda path: path.stem)
+def test_a_lesson_of_part_one_has_its_terms_and_from_01_a_lab(path):
+    assert "## Terms" in prose(path).split("## Take-aways")[1]
+    assert "## Lab" in prose(path) or path == LESSONS[0]
+
+
+def test_the_glossary_is_in_order_and_has_each_name_once():
+    firsts = [names[0] for names in glossary()]
+    names = [name for names in glossary() for name in names]
+    assert firsts == sorted(firsts) and {name for name in names if names.count(name) > 1} == set()
+
+
 @each_lesson
 def test_its_terms_are_in_the_glossary(path):
-    glossary = prose(ROOT / "docs/reference.md").split("## Glossary")[1]
-    rows = re.findall(r"^\| (.*?) \|", glossary, re.M)
-    known = {name.lower() for row in rows for name in re.split(r"[,;] | \(|\)", row)}
+    known = {name for names in glossary() for name in names}
     for cell in read(path).cells:
         if cell.source.startswith("## Terms"):
             terms = re.findall(r"^- \*\*(.*?)\*\*", cell.source, re.M)
