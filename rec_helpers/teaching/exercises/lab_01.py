@@ -195,6 +195,11 @@ EXERCISES = {
                 partial(_estimates, lambda item, user: (item + user).fillna(0)),
             ),
             Mistake(
+                "The whole estimate is 0 for a new user or item. Only the missing bias should be "
+                "0, so use fillna(0) on each bias before you add them.",
+                lambda *case: _estimates(lambda item, user: item + user, *case).fillna(0),
+            ),
+            Mistake(
                 "Rows with a new user or item have disappeared. Keep them, with a bias of 0. If "
                 'you use merge, pass how="left".',
                 lambda *case: _estimates(lambda item, user: item + user, *case).dropna(),

@@ -110,6 +110,10 @@ EXERCISES = {
                 partial(_dcg_with, lambda rank: 1 / np.log(rank + 1)),
             ),
             Mistake(
+                "You add 1 after the logarithm. Add it inside the brackets: np.log2(rank + 1).",
+                partial(_dcg_with, lambda rank: 1 / (np.log2(rank) + 1)),
+            ),
+            Mistake(
                 "You multiply by the logarithm. Divide by it, so that later ranks count for less.",
                 partial(_dcg_with, lambda rank: np.log2(rank + 1)),
             ),
@@ -140,6 +144,11 @@ EXERCISES = {
                 "Your ideal list always has K hits, as in RecTools. A user with fewer than K "
                 "relevant items cannot have so many.",
                 lambda test, k, at: _all_hits(_likes(test, at).clip(k, k)),
+            ),
+            Mistake(
+                "You take the larger of k and the number of relevant items. The length of the "
+                "ideal list is the smaller of the two.",
+                lambda test, k, at: _all_hits(_likes(test, at).clip(lower=k)),
             ),
             Mistake(
                 "The last hit of the ideal list is missing. range(1, n) stops at n − 1.",
