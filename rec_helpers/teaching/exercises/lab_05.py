@@ -267,12 +267,13 @@ EXERCISES = {
                 lambda yours, a, b: len(_paired_gaps(a, b)) < FEWEST_USERS,
             ),
             Symptom(
-                "You need more than 20 users, but exactly 20 are enough.",
+                "You name no winner when there are exactly 20 users, but 20 are enough.",
                 lambda yours, a, b: yours == TOO_CLOSE and len(a) == FEWEST_USERS,
             ),
             Symptom(
                 "Here the interval excludes zero, but t is between -2 and 2, as most of the gap "
-                "comes from one user. A winner must pass both tests.",
+                "comes from one user. A winner must pass both tests. If you do test t, check that "
+                'the standard error divides by the square root of n, and that "b" needs t < -2.',
                 lambda yours, a, b: _paired_gaps(a, b).abs().max() > 0.25,
             ),
         ],
