@@ -97,7 +97,7 @@ def verdicts(contests: Mapping[str, Contest]) -> list[str]:
         )
     if min(len(contest.per_user) for contest in contests.values()) < FEWEST_USERS:
         return [*sentences, f"With fewer than {FEWEST_USERS} users, no best ranker can be named."]
-    sentences.append("A winner's paired gap to every rival is clear.")
+    sentences.append("A winner's gap to every rival is statistically significant.")
     for (leader, rivals), labels in still_open.items():
         sentences.append(f"On {_metrics(labels, contests)}, {leader} has not beaten {rivals}.")
     return sentences
