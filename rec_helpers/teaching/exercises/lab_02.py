@@ -42,10 +42,11 @@ def _scores(
     *case: Any,
     users: Callable[[dict[str, Any]], Any] = lambda n: n["likes"],
     over: tuple[str, str] = ("k", "likes"),
+    counted: str = "hits",
 ) -> pd.DataFrame:
-    """The defaults are right: who gets a row, and what precision and recall divide by."""
+    """The defaults are right: who gets a row, what is counted, and what it is divided by."""
     n = _counts(*case)
-    rows = {user: [n["hits"][user] / max(n[by][user], 1) for by in over] for user in users(n)}
+    rows = {user: [n[counted][user] / max(n[by][user], 1) for by in over] for user in users(n)}
     scores = pd.DataFrame.from_dict(rows, orient="index", columns=["precision", "recall"])
     return scores.rename_axis("user").sort_index()
 
@@ -126,12 +127,18 @@ EXERCISES = {
                 partial(_scores, over=("k", "rated")),
             ),
             Mistake(
+                "You count every row of a list as a hit. Add up the column hit with sum, because "
+                "count and size include the False rows.",
+                partial(_scores, counted="shown"),
+            ),
+            Mistake(
                 "The two denominators are swapped. Precision is the one that divides by K.",
                 partial(_scores, over=("likes", "k")),
             ),
             Symptom(
                 "Some scores are missing (NaN). pandas gives NaN for a user who is in only one of "
-                "two Series. Use reindex to keep exactly the users who have a relevant item.",
+                "two Series. Use reindex with fill_value=0 to keep exactly the users who have a "
+                "relevant item.",
                 lambda yours, *_: yours.frame.isna().any(axis=None),
             ),
         ],

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from rec_helpers.teaching.exercises import inputs
-from rec_helpers.teaching.exercises.attempts import Case, read_items
+from rec_helpers.teaching.exercises.attempts import Case, WrongType, read_items
 from rec_helpers.teaching.exercises.labs import Mistake, Step, Symptom, read_table
 from rec_helpers.teaching.exercises.lesson_02 import NOT_CUT
 
@@ -23,6 +23,13 @@ def _scores(by_user: dict[Any, dict[Any, float]]) -> pd.DataFrame:
 
 def _train(*rows: tuple[Any, Any, float]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["user", "item", "rating"]).assign(timestamp=1)
+
+
+def _read_best(result: Any) -> list[str]:
+    listed = isinstance(result, list | pd.Series)
+    if listed and len(result) and all(isinstance(value, float) for value in result):
+        raise WrongType("a list of the items, not of their scores. The items are in the .index")
+    return read_items(result)
 
 
 def _best_unseen(user_scores: pd.Series, seen: list[str], k: int) -> list[str]:
@@ -64,7 +71,7 @@ def _all_users(rng: Random, size: int) -> Case:
 EXERCISES = {
     "best_unseen": Step(
         right=_best_unseen,
-        read=read_items,
+        read=_read_best,
         example=(pd.Series({"Alien": 4.1, "Heat": 4.8, "Up": 4.6, "Jaws": 4.9}), ["Jaws"], 2),
         random_case=_one_user,
         edges=[

@@ -46,6 +46,18 @@ def _with_history_of(
     return pd.DataFrame(means).groupby(groups.rename("group")).mean()
 
 
+def _from_users(
+    lists: pd.DataFrame,
+    train: pd.DataFrame,
+    groups: pd.Series,
+    of_lists: Callable[..., pd.Series] = _mean_popularity,
+    missing: float = float("nan"),
+) -> pd.DataFrame:
+    """The defaults are right, and each other choice is a mistake."""
+    means = {"history": _mean_popularity(train, train), "lists": of_lists(lists, train)}
+    return pd.DataFrame(means).fillna(missing).dropna().groupby(groups.rename("group")).mean()
+
+
 def _mean_of_rows(lists: pd.DataFrame, train: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
     both = {"history": train[train["user"].isin(lists["user"])], "lists": lists}
     as_one_user = {name: rows.assign(user=rows["user"].map(groups)) for name, rows in both.items()}
@@ -159,6 +171,15 @@ EXERCISES = {
                 lambda lists, train, groups: _popularity_by_group(
                     lists, train[train["user"].isin(lists["user"])], groups
                 ),
+            ),
+            Mistake(
+                "The column lists takes its popularity from the lists. Pass train as the second "
+                "argument of mean_popularity.",
+                partial(_from_users, of_lists=lambda lists, train: _mean_popularity(lists, lists)),
+            ),
+            Mistake(
+                "A user with no list counts as 0. Leave that user out of both columns.",
+                partial(_from_users, missing=0),
             ),
             Mistake(
                 "The two columns are swapped. The history is the user's rows in train.",

@@ -81,6 +81,18 @@ def _served(model: ToyModel, train: pd.DataFrame, users: list[str]) -> pd.DataFr
     return _score_table(model, train, [u for u in users if model.new_users or u in known])
 
 
+def _only_fallback(model: ToyModel, train: pd.DataFrame, users: list[str]) -> pd.DataFrame:
+    if model.new_users:
+        return _score_table(model, train, users)
+    return pd.DataFrame(dict.fromkeys(users, train["item"].value_counts().astype(float))).T
+
+
+def _in_other_columns(yours: Any, *case: Any) -> bool:
+    right = {user: sorted(row.round(6)) for user, row in _score_table(*case).iterrows()}
+    found = {user: sorted(own.round(6)) for user, own in yours.frame.groupby("user")["score"]}
+    return found == right
+
+
 def _ndcgs(
     models: dict[str, ToyModel],
     ratings: pd.DataFrame,
@@ -140,8 +152,11 @@ def _ratings(rng: Random, size: int) -> tuple[pd.DataFrame, int]:
 
 
 def _one_model(rng: Random, size: int) -> Case:
+    """The items do not first appear in order of popularity, so mixing the two orders shows."""
     ratings, n_test = _ratings(rng, size)
-    return ToyModel(rng.choice([1, -1]), size % 2 == 0), ratings[:-n_test], ["Cy", "Ida", "Ana"]
+    train = ratings[:-n_test].sort_values(["user", "timestamp"], ascending=[True, False])
+    train = train.reset_index(drop=True)
+    return ToyModel(rng.choice([1, -1]), size % 2 == 0), train, ["Cy", "Ida", "Ana"]
 
 
 def _two_models(rng: Random, size: int) -> Case:
@@ -187,6 +202,16 @@ EXERCISES = {
                 "This model has new_users = True, so ask it about the newcomers too.",
                 lambda model, train, users: _score_table(ToyModel(model.weight), train, users),
             ),
+            Mistake(
+                "Users who are in train get the fallback too. Ask the model for their scores. "
+                'user in train["user"] searches the index, so use set(train["user"]).',
+                _only_fallback,
+            ),
+            Symptom(
+                "The scores are right, but they are under the wrong items. Use one order of the "
+                "items for the columns, for the fallback and for model.score.",
+                _in_other_columns,
+            ),
             Symptom(
                 "Your table has users who were not asked for. Give a row to each of users only.",
                 lambda yours, model, train, users: set(yours.frame["user"]) > set(users),
@@ -212,7 +237,7 @@ EXERCISES = {
                 partial(_ndcgs, scores=lambda m, train, _: _served(m, train, list({*train.user}))),
             ),
             Mistake(
-                "Every score is 0. top_k_lists must remove the items in train, not in ratings.",
+                "Every score is 0. top_k_lists must get train, not ratings or test.",
                 lambda *case: _ndcgs(*case) * 0,
             ),
             Mistake(
@@ -242,7 +267,8 @@ EXERCISES = {
                 partial(_winner_if, enough=any),
             ),
             Mistake(
-                "You never name a winner. Do you compare the leader with itself?",
+                "You never name a winner. Do you compare the leader with itself? Also, verdict "
+                'returns "a" for a win, and not the name of the model.',
                 partial(_winner_if, enough=lambda beaten: False),
             ),
             Symptom(
