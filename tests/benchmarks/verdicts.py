@@ -1,6 +1,6 @@
 """How often equal models get a winner or are shipped, and how often an interval covers the truth.
 
-Run it by itself: it takes about twenty minutes, and needs MovieLens 100K. Name parts to run only
+Run it by itself: it takes about half an hour, and needs MovieLens 100K. Name parts to run only
 those: coverage, winners, decisions.
 """
 

@@ -9,7 +9,7 @@ import pytest
 import rec_helpers as rh
 
 from .every_lesson import EveryLesson
-from .lessons import code_in, evaluate, tags
+from .lessons import code_in, evaluate
 
 # The lesson tells the learner what to do then. With the default data, test_form.py forbids it.
 MAY_PEAK_AT_AN_EDGE = "import warnings; warnings.filterwarnings('ignore', 'The best')"
@@ -81,7 +81,7 @@ class TestOwnData(EveryLesson):
         assert len(lesson.with_history.per_user["Mine"]) < len(lesson.result.per_user["Mine"]) / 2
 
     def test_the_capstones_hint_runs(self, lesson):
-        hint = [cell.source for cell in lesson.cells if "hint" in tags(cell)][-1]
+        (hint,) = (cell.source for cell in lesson.cells if cell.id == "c035")
         low, high = evaluate(code_in(hint), dict(lesson.namespace))
         assert low < high
 
