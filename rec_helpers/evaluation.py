@@ -91,7 +91,7 @@ def baseline_grids(plan: Plan) -> dict[str, tuple[Callable[..., Any], dict[str, 
             grids["Popular lately"] = partial(FromLatest, MostPopular(None, True)), {"span": spans}
     can_tune = users_with_history([plan.tuning]) >= FEWEST_TO_TUNE
     if min(train["user"].nunique(), train["item"].nunique()) <= LARGEST_EASE:
-        grids["EASE"] = EASE, {"l2": [10, 100, 1_000, 10_000] if can_tune else [EASE.l2]}
+        grids["EASE"] = EASE, {"l2": [1, 10, 100, 1_000, 10_000] if can_tune else [EASE.l2]}
     else:
         sizes = [30, 100, 300] if can_tune else [ItemKNN.n_neighbors]
         grids["ItemKNN"] = ItemKNN, {"n_neighbors": sizes}
