@@ -43,7 +43,7 @@ def without_demonstrations(notebook):
         for cell in notebook.cells
         if cell.cell_type != "code"
         or cells.tags(cell)
-        or cell.source.startswith(("import ", "from ", "def "))
+        or cell.source.startswith(("import ", "from ", "def ", "check("))
     ]
     return notebook
 
