@@ -21,8 +21,6 @@ def pytest_configure(config):
 def pytest_itemcollected(item):
     if item.path.parent in QUICK_FOLDERS and not item.get_closest_marker("ml_100k"):
         item.add_marker("quick")
-    if "worlds" in item.fixturenames:
-        item.add_marker("many_seeds")
 
 
 @pytest.fixture(scope="session")

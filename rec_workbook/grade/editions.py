@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 
 from rec_helpers.teaching.exercises import RETIRED
 from rec_workbook import originals, places
-from rec_workbook.cells import defined_names, fingerprint, tags
+from rec_workbook.cells import call_in, defined_names, fingerprint, tags
 from rec_workbook.files import read_notebook
 from rec_workbook.grade.code import check_calls
 from rec_workbook.originals import Original
@@ -66,8 +66,11 @@ class Edition:
             for call in check_calls(self.original.stubs.get(id, "")):
                 if heading:
                     found[call.exercise], heading = (heading[1], heading[2]), None
-        for name, older in self.kept.items():
-            found |= {key: text for key, text in older.wordings(notebook).items() if key == name}
+        for cell in notebook:  # a retired exercise has its statement above it, in the notebook
+            if cell.cell_type == "markdown":
+                heading = _LAST_HEADING.match(cell.source) or heading
+            elif heading and (called := call_in(cell.source)) and called[1] in self.kept:
+                found[called[1]] = heading[1], heading[2]
         return found
 
     def conclusion(self, notebook: list[NotebookNode]) -> str | None:
