@@ -88,7 +88,8 @@ def baseline_grids(plan: Plan) -> dict[str, tuple[Callable[..., Any], dict[str, 
         if train["timestamp"].dtype.kind == "M":
             grids["Popular lately"] = partial(MostPopular, new_users=True), {"days": spans}
         else:
-            grids["Popular lately"] = partial(FromLatest, MostPopular(None, True)), {"span": spans}
+            popular = MostPopular(new_users=True)
+            grids["Popular lately"] = partial(FromLatest, popular), {"span": spans}
     can_tune = users_with_history([plan.tuning]) >= FEWEST_TO_TUNE
     if min(train["user"].nunique(), train["item"].nunique()) <= LARGEST_EASE:
         grids["EASE"] = EASE, {"l2": [1, 10, 100, 1_000, 10_000] if can_tune else [EASE.l2]}

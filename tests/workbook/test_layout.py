@@ -1,11 +1,10 @@
 """The real handouts in Chromium: nothing is cut off on a phone or on A4."""
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from rec_workbook import handouts, places
 
-from ..browser.lab import find_browser
+from ..browser.conftest import browser  # noqa: F401
 
 # A4 is 210 mm wide, and the style sheet takes two margins of 15.
 PAGES = {"phone": (390, "screen"), "A4": (680, "print"), "laptop": (1280, "screen")}
@@ -43,14 +42,10 @@ result = rh.compare({"Popular": rh.MostPopular(), "Random": rh.RandomRanker()}, 
 
 
 @pytest.fixture(scope="module")
-def page():
-    with sync_playwright() as playwright:
-        path = find_browser(playwright)
-        if path is None:
-            pytest.skip("no Chromium: run `playwright install chromium`, or set $REC_BROWSER")
-        page = playwright.chromium.launch(executable_path=path).new_page(offline=True)
-        page.set_default_timeout(120_000)
-        yield page
+def page(browser):  # noqa: F811
+    page = browser.new_page(offline=True)
+    page.set_default_timeout(120_000)
+    return page
 
 
 @pytest.fixture(scope="module")
